@@ -1,0 +1,23 @@
+"""Refusals that are fit to show to whoever asked. Each door turns them into its own kind of answer."""
+
+
+class Refusal(Exception):
+    status = 400
+
+
+class Invalid(Refusal):
+    pass
+
+
+class Forbidden(Refusal):
+    status = 403
+
+
+class NotFound(Refusal):
+    """Also raised for what exists but is none of the actor's business."""
+
+    status = 404
+
+
+class Conflict(Refusal):
+    status = 409

@@ -1,0 +1,96 @@
+"""A text as lines, each under its headings."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+BOM = "\ufeff"
+_LINE = re.compile(r"[^\n]*\n")
+_HEADING = re.compile(r" {0,3}(#{1,6})[ \t]+(\S.*)")
+_UNDERLINE = re.compile(r" {0,3}(=+|--+)[ \t]*$")
+_FENCE = re.compile(r"\s*(`{3,}(?!.*`)|~{3,})")
+_PROSE = re.compile(r"(?![-*+] |\d+[.)] )[^\s#>|=`~-]")
+
+Trail = tuple[str, ...]
+
+
+def bare(line: str) -> str:
+    return line.removesuffix("\n").removesuffix("\r")
+
+
+@dataclass(frozen=True)
+class Document:
+    """Every line ends in a newline and the first has no byte order mark, so that edits need no special cases."""
+
+    lines: tuple[str, ...]
+    bom: bool = False
+    open_end: bool = False
+    """The last line's newline is not in the file."""
+
+    @classmethod
+    def parse(cls, text: str) -> "Document":
+        body = text.removeprefix(BOM)
+        open_end = bool(body) and not body.endswith("\n")
+        if open_end:
+            body += "\r\n" if body.endswith("\r") or "\r\n" in body else "\n"
+        return cls(tuple(_LINE.findall(body)), text.startswith(BOM), open_end)
+
+    @cached_property
+    def text(self) -> str:
+        body = "".join(self.lines)
+        return BOM * self.bom + (bare(body) if self.open_end else body)
+
+    @cached_property
+    def bare_lines(self) -> tuple[str, ...]:
+        return tuple(map(bare, self.lines))
+
+    @property
+    def newline(self) -> str:
+        return "\r\n" if self.lines and self.lines[0].endswith("\r\n") else "\n"
+
+    @cached_property
+    def body_start(self) -> int:
+        """The first line after the front matter; 0 where there is none."""
+        lines = self.bare_lines
+        first = next((at for at, line in enumerate(lines) if line.strip()), None)
+        if first is None or lines[first].rstrip() != "---":
+            return 0
+        return next((at + 1 for at in range(first + 1, len(lines)) if lines[at].rstrip() == "---"), 0)
+
+    @cached_property
+    def code_lines(self) -> frozenset[int]:
+        """The lines of fenced code blocks, fences included."""
+        inside, fence = set(), ""
+        for at in range(self.body_start, len(self.lines)):
+            mark = _FENCE.match(self.bare_lines[at])
+            if fence or mark:
+                inside.add(at)
+            if mark and mark[1].startswith(fence):
+                fence = "" if fence else mark[1]
+        return frozenset(inside)
+
+    @cached_property
+    def headings(self) -> dict[int, tuple[int, str]]:
+        """Level and title by line."""
+        found, lines = {}, self.bare_lines
+        for at in range(self.body_start, len(lines)):
+            if at in self.code_lines:
+                continue
+            if heading := _HEADING.match(lines[at]):
+                found[at] = (len(heading[1]), heading[2].rstrip())
+            elif at > self.body_start and (rule := _UNDERLINE.match(lines[at])) and _PROSE.match(lines[at - 1]):
+                found[at - 1] = (1 if "=" in rule[1] else 2, lines[at - 1].strip())
+        return found
+
+    @cached_property
+    def trails(self) -> tuple[Trail, ...]:
+        """For each line, the titles of the headings that it is under, outermost first. A heading is under itself."""
+        trails: list[Trail] = []
+        stack: list[tuple[int, str]] = []
+        trail: Trail = ()
+        for at in range(len(self.lines)):
+            if heading := self.headings.get(at):
+                stack = [outer for outer in stack if outer[0] < heading[0]] + [heading]
+                trail = tuple(title for _, title in stack)
+            trails.append(trail)
+        return tuple(trails)
