@@ -7,6 +7,7 @@ look, and patterns are tried only there.
 import re
 import string
 from collections.abc import Callable
+from functools import lru_cache
 from typing import NamedTuple
 
 MASK = "[secret removed]"
@@ -59,12 +60,12 @@ _PRIVATE_KEY = re.compile(
     r"(?=(?:(?!-----).){0,300}?[A-Za-z0-9+/]{16})(?:[^-]|-(?!----))*+-----END [A-Z0-9 ]{1,50}-----"
     rf"|(?:{_BREAK}*+(?:(?:Proc-Type|DEK-Info|Version|Comment): [^\n\\]{{0,100}}"
     r"|(?:\d+[→\t]|[>#+-] ?)?[A-Za-z0-9+/=]{16,}+))++"
-    rf"(?:{_BREAK}++[A-Za-z0-9+/=]++(?![^\r\n\\\"]))?))",
+    rf"(?:{_BREAK}++[A-Za-z0-9+/=]++(?![ \t]\w))?))",
     re.DOTALL,
 )
-_URL_PASSWORD = re.compile(r"://[^\s:/?#\"'<>]{0,200}+:(?P<value>[^\s/\"'<>]{1,500})@(?=[\w\[$<{])")
-_WEBHOOK = re.compile(
-    r"://(?:hooks\.slack\.com/(?:services|workflows|triggers)|discord(?:app)?\.com/api/webhooks)/(?P<value>[\w/-]{20,})"
+_URL_SECRET = re.compile(
+    r"://(?:(?P<webhook>hooks\.slack\.com/(?:services|workflows|triggers)/|discord(?:app)?\.com/api/webhooks/)"
+    r"|[^\s:/?#\"'<>]{0,200}+:)(?P<value>(?(webhook)[\w/-]{20,}|[^\s/\"'<>]{1,500}(?=@[\w\[$<{])))"
 )
 _HEADER = r"(?:\\?[\"']\]?)?[ \t]{0,9}[:=][ \t]{0,9}(?:\\?[\"'])?"
 _CREDENTIAL = r"(?P<value>[A-Za-z0-9_~+/.:|-]{8,}+=*+[(\[]?)"
@@ -79,14 +80,16 @@ _MYSQL_PASSWORD = re.compile(r"mysql\w{0,5} [^\n|;&]{0,200}?(?<= )-p[\"']?(?P<va
 # A bare value ends at a space, a quote, an escaped line break, or the next pair of a query or connection string.
 _VALUE = (
     r"(?:(?P<quote>\\?[\"'`])(?P<quoted>(?:(?!(?P=quote))(?:\\.|[^\n]))++)(?P=quote)|(?:\\?[\"'`“„«「])?"
-    r"(?P<bare>(?:(?![&;,][\w ]{1,30}=|\\[nr\"']|</)[^\s\"'`“”»\u3000-\u9fff\uff00-\uffef])++))"
+    r"(?P<bare>(?:(?![&;,][\w ]{1,30}=|\\[nr\"']|</|\)\]\()[^\s\"'`“”»\u3000-\u9fff\uff00-\uffef])++))"
 )
 _PASSWORD_WORD = r"pass(?:word|wd|phrase|code|wort)|kennwort|contrase[ñn]a|парол[ьяе]м?|密[码碼]|口令|パスワード"
 _NAME = (
-    rf"(?i:(?P<password>{_PASSWORD_WORD}|(?<=[_.-])pwd|(?<![a-z])pwd(?==)|(?<=[a-z]_)pass|(?<=[\"'])pass(?=[\"']))"
-    r"|(?P<key>secret|(?:(?<=api)|(?<=(?:api|app)[_ -])|(?<=secret|access)|(?<=(?:secret|access|master)[_ -])"
+    rf"(?i:(?P<password>{_PASSWORD_WORD}|(?<=[_.-])pwd|(?<![a-z])pwd|(?<=[a-z]_)pass|(?<=[\"'])pass(?=[\"']))"
+    r"|(?P<key>secret(?! removed\])|(?:(?<=api)|(?<=(?:api|app)[_ -])"
+    r"|(?<=secret|access)|(?<=(?:secret|access|master)[_ -])"
     r"|(?<=account|private)|(?<=(?:private|signing|license)[_-])|(?<=encryption[_-]))key"
-    r"|(?:(?<=(?:api|bot)[_-])|(?<=auth)|(?<=auth[_-])|(?<=access)|(?<=access[_-])|(?<=refresh[_-]))token)"
+    r"|(?:(?<=(?:api|bot)[_-])|(?<=auth)|(?<=auth[_-])|(?<=access)|(?<=access[_-])|(?<=refresh[_-]))token"
+    r"|(?-i:TOKEN(?==)))"
     r"|token|(?-i:(?<=_)KEY)|clave|токен|密钥|令牌|トークン)"
     r"(?i:_?\d{1,2}|_(?:base|prod|production|staging|live|dev|old|new))?"
 )
@@ -98,12 +101,18 @@ _ASSIGNMENT = re.compile(
 )
 _OPTION = re.compile(_NAME + r"(?P<sign> )(?!-)" + _VALUE)
 _OPTION_START = re.compile(r"(?<![\w-])--?[\w-]*\Z")
-_SENTENCE = re.compile(
-    _NAME + r"(?i:(?: (?:for|of|to|on|für|von|vom|zum|zur|de|del|para|от|для|к)(?: [^\s,;:]{1,40}){1,6}?)?"
+_VERB = (
     r"(?P<verb> (?:is|was|to|ist|lautet|war|es|era|это|[—–-]):? (?:(?:now|still|jetzt|ahora|теперь) )?"
     r"|: | ?(?:是|[为為]|改[为成]|[はがを])[:：、]? ?)"
-    r"|(?: [а-яё]{1,20}){0,5} )(?P<sign>)" + _VALUE
 )
+_SENTENCES = [
+    re.compile(rf"{_NAME}(?i:{link})(?P<sign>){_VALUE}")
+    for link in (
+        _VERB,
+        r" (?:for|of|to|on|für|von|vom|zu[mr]|del?|para|от|для|к)(?: [\w.@/`'-]{1,40}){1,6}?" + _VERB,
+        r"(?P<verb>)(?: [а-яё]{1,20}){0,5}(?::| \|)? ",
+    )
+]
 
 _PLACEHOLDER = re.compile(
     r"(?i)\[secret|\$\{|\{\w+\}|\*{3}|x{6}|\.{3}|[…•]|placeholder|redacted|change[_-]?me|[_-]here\Z"
@@ -115,13 +124,15 @@ _REFERENCE = re.compile(
 )
 _NOT_A_VALUE = re.compile(
     r"(?i:x+|\W+|n/a|none|null|nil|true|false|undefined|unknown|empty|unset|required|optional|hidden|masked|missing|todo"
-    r"|string|text|bytes|boolean|number|object|varchar|value|pass|passwd|password|secret|token|(?:api.?)?key|[a-z]{3,}ed"
+    r"|string\??|text|bytes|bool|boolean|flag|options?|argument|number|object|varchar|value|pass|passwd|password|secret|token|(?:api.?)?key|[a-z]{3,}ed"
     r"|(?:base|sha|utf|aes|argon|pbkdf|md|oauth)-?\d{1,3}(?:-?[a-z]+)?|1password|\d{1,3}\+?-[a-z-]+)"
     r"|[A-Z][A-Z\d]*(?:_[A-Z\d]+)*_[A-Z]+"
 )
-_CODE = re.compile(r"[(\[{]|[&*!$@]?[A-Za-z_][\w.:?>-]*(?:[(\[<]|\.[A-Za-z_]+!?\Z)|[a-z]+(?:_[a-z]+\d?)+\Z")
+_CODE = re.compile(
+    r"[(\[{]|(?!.+[!@#]\w|[A-Za-z]+\d[a-z]+\.)[&*!$@]?[A-Za-z_][\w.:?>-]*(?:[(\[<]|\.[A-Za-z_]+\d?!?\Z)|[a-z]+(?:_[a-z]+\d?)+\Z"
+)
 _ABOUT_SECRETS = re.compile(r"(?i)pass|pwd|secret|token|key")
-_LINE_END = re.compile(r"[ \t]*(?:[\r\n#`\"']|\\n|\Z)")
+_LINE_END = re.compile(r"[ \t]*(?:[\r\n#`\"']|\\n|--?[a-z]|[&|]|\Z)")
 
 
 def find_secrets(text: str) -> list[Secret]:
@@ -131,12 +142,13 @@ def find_secrets(text: str) -> list[Secret]:
     # One byte for each character, so that offsets carry over.
     narrow = text.encode("ascii", "replace").lower()
     found = _keys(text, narrow.translate(_RUNS))
-    for cue, finder in _CUES:
+    # For a short text, one pattern is quicker than many searches.
+    for cue, finder in _CUES if len(narrow) > 200 or _ANY_CUE.search(narrow) else ():
         position = narrow.find(cue)
         while position >= 0:
             position = narrow.find(cue, finder(text, position, found))
     if not text.isascii():
-        for word in _OTHER_SCRIPTS:
+        for word in (word for letter, words in _OTHER_SCRIPTS.items() if letter in text for word in words):
             position = text.find(word)
             while position >= 0:
                 position = text.find(word, _named_value(text, position, found))
@@ -144,18 +156,25 @@ def find_secrets(text: str) -> list[Secret]:
 
 
 def mask(text: str) -> str:
-    pieces: list[str] = []
-    position = 0
-    for secret in find_secrets(text):
-        pieces += text[position : secret.start], MASK
-        position = secret.end
-    return "".join([*pieces, text[position:]]) if pieces else text
+    # Masking one secret can lay bare the start of another that was glued to it.
+    for _ in range(3):
+        if not (secrets := find_secrets(text)):
+            break
+        starts = [0, *(secret.end for secret in secrets)]
+        ends = [*(secret.start for secret in secrets), len(text)]
+        text = MASK.join(text[start:end] for start, end in zip(starts, ends, strict=True))
+    return text
 
 
 def is_secret_field(name: str, value: str) -> bool:
     """Whether a field's name marks its whole value as secret, as in `{"password": ...}`."""
-    named = _NAMED.search(name, max(0, len(name) - 30))
+    named = _secret_name(name[-40:])
     return named is not None and _is_literal_secret(named, value)
+
+
+@lru_cache(maxsize=1024)
+def _secret_name(name: str) -> re.Match[str] | None:
+    return _NAMED.search(name)
 
 
 def _keys(text: str, runs: bytes) -> list[Secret]:
@@ -191,66 +210,81 @@ def _is_literal_secret(name: re.Match[str], value: str) -> bool:
     if name["password"]:
         return len(value) >= 4 and (is_one_word or not re.search("(?i)password|[.:?]$", value))
     if name["key"]:
-        return len(value) >= 8 and is_one_word
+        return len(value) >= 8 and is_one_word and not re.fullmatch("[a-z]+_(?:token|key|secret)", value)
     return len(value) >= 12 and is_one_word and _is_mixed(value) and not _CODE.match(value)
 
 
 def _is_bare_secret(match: re.Match[str], value: str) -> bool:
     """Without quotes a value may as well be code, or the next word of a sentence."""
-    if _CODE.match(value) or not _is_literal_secret(match, value):
+    if not _is_literal_secret(match, value):
         return False
+    is_variable = match["sign"] == "=" and match[0][0].isupper()
+    if _CODE.match(value):
+        # `PASSWORD=a.b` is how a shell or an env file writes a literal.
+        return (
+            is_variable and bool(match["password"]) and not re.search(r"(?i)pass|pwd|env|config|[(\[][\"']?\Z", value)
+        )
     if not match["sign"]:
-        return len(value) >= 6 and _is_mixed(value.rstrip("!*")) and not (value.isdigit() and not match["password"])
+        if not match["password"]:
+            return _is_mixed(value) and not value.isdigit()
+        return len(value) >= 6 and (_is_mixed(value.rstrip("!*")) or value.count("-") >= 3)
     if _is_mixed(value):
-        return True
-    # A plain word counts only as a setting: `PASSWORD=word`, or alone to the end of its line.
-    if _ABOUT_SECRETS.search(value) or " =" in match["sign"]:
+        # A type or an attribute, such as `Ed25519PrivateKey`.
+        return bool(match["password"]) or not re.search(r"[a-z\d](?:Key|Token|Secret)(?:[A-Z][a-z]+)?\Z", value)
+    # A plain word counts only as a setting: `PASSWORD=word`, or last in its line or option.
+    if _ABOUT_SECRETS.search(value) or " =" in match["sign"] or match["sign"] == ":":
         return False
-    if match["sign"] == "=" and match[0][0].isupper():
+    if is_variable:
         return True
-    ends_line = _LINE_END.match(match.string, match.end()) and match["bare"] == value
-    return bool(ends_line and match["password"] and not re.fullmatch("(?:[A-Z][a-z]+){2,}", value))
+    is_last = _LINE_END.match(match.string, match.end()) and match["bare"] == value
+    return bool(is_last and match["password"] and not re.fullmatch("(?:[A-Z][a-z]+){2,}", value))
 
 
 def _named_value(text: str, position: int, found: list[Secret]) -> int:
     if not _NAME_THEN_SIGN.match(text, position):
         return position + 1
-    match = _ASSIGNMENT.match(text, position) or _SENTENCE.match(text, position)
-    if _OPTION_START.search(text, max(0, position - 30), position):
-        match = _OPTION.match(text, position) or match
-    if not match:
-        return position + 1
-    if match["quoted"]:
-        start, value = match.start("quoted"), match["quoted"]
-        # In a sentence, quotes also set off names and terms.
-        is_secret = _is_literal_secret(match, value) and (
-            bool(match["sign"])
-            or (match["quote"] != "`" and bool(match["password"] and match["verb"]))
-            or _is_bare_secret(match, value)
-        )
+    if assignment := _ASSIGNMENT.match(text, position):
+        matches: list[re.Match[str] | None] = [assignment]
+    elif _OPTION_START.search(text, max(0, position - 30), position):
+        matches = [_OPTION.match(text, position)]
     else:
-        start, value = match.start("bare"), match["bare"].rstrip(".,;:)]}\\")
-        is_secret = _is_bare_secret(match, value)
-    if is_secret:
-        found.append(Secret(start, start + len(value), "password" if match["password"] else "key or token"))
-    return _resume(match, is_secret)
+        matches = [sentence.match(text, position) for sentence in _SENTENCES]
+    resume = position + 1
+    for match in filter(None, matches):
+        if span := _secret_span(match):
+            found.append(Secret(*span, "password" if match["password"] else "key or token"))
+            return match.end()
+        resume = max(resume, _after_harmless(match))
+    return resume
+
+
+def _secret_span(match: re.Match[str]) -> tuple[int, int] | None:
+    if value := match["quoted"]:
+        # In a sentence, quotes also set off names and terms.
+        is_literal = match["sign"] or (
+            match["quote"] != "`" and match["password"] and (match["verb"] or match["password"].isupper())
+        )
+        is_secret = _is_literal_secret if is_literal else _is_bare_secret
+        return match.span("quoted") if is_secret(match, value) else None
+    start, value = match.start("bare"), match["bare"].rstrip(".,;:)]}\\")
+    return (start, start + len(value)) if _is_bare_secret(match, value) else None
 
 
 def _finder(kind: str, pattern: re.Pattern[str], accepts: Callable[[str], bool] = bool) -> _Finder:
     def find(text: str, position: int, found: list[Secret]) -> int:
         if not (match := pattern.match(text, position)):
             return position + 1
-        is_secret = accepts(match["value"]) and (pattern is _PRIVATE_KEY or not _is_stand_in(match["value"]))
-        if is_secret:
-            found.append(Secret(*match.span("value"), kind))
-        return _resume(match, is_secret)
+        if not accepts(match["value"]) or (pattern is not _PRIVATE_KEY and _is_stand_in(match["value"])):
+            return _after_harmless(match)
+        found.append(Secret(*match.span("value"), kind))
+        return match.end()
 
     return find
 
 
-def _resume(match: re.Match[str], is_secret: bool) -> int:
+def _after_harmless(match: re.Match[str]) -> int:
     """A harmless value may hold a secret, but reading all of a long one again would take quadratic time."""
-    return match.end() if is_secret else max(match.start() + 1, match.end() - 100)
+    return max(match.start() + 1, match.end() - 100)
 
 
 def _merged(found: list[Secret]) -> list[Secret]:
@@ -266,9 +300,7 @@ def _merged(found: list[Secret]) -> list[Secret]:
 
 _CUES: list[tuple[bytes, _Finder]] = [
     (b"-----begin", _finder("private key", _PRIVATE_KEY)),
-    (b"://", _finder("password in a URL", _URL_PASSWORD)),
-    (b"://hooks.slack", _finder("Slack webhook", _WEBHOOK)),
-    (b"://discord", _finder("Discord webhook", _WEBHOOK)),
+    (b"://", _finder("password or token in a URL", _URL_SECRET)),
     (b"authorization", _finder("authorization header", _AUTHORIZATION, _is_credential)),
     (b"bearer ", _finder("bearer token", _BEARER, _is_credential)),
     (b"cookie", _finder("cookie", _COOKIE, lambda pairs: bool(re.search(r"=[^;]{8}", pairs)))),
@@ -279,4 +311,12 @@ _CUES: list[tuple[bytes, _Finder]] = [
         for cue in (b"pass", b"pwd", b"secret", b"key", b"token", b"kennwort", b"contrase", b"clave")
     ),
 ]
-_OTHER_SCRIPTS = ("парол", "Парол", "ПАРОЛ", "токен", "Токен", "密", "口令", "令牌", "パスワード", "トークン")
+_ANY_CUE = re.compile(b"|".join(cue for cue, _ in _CUES))
+# Grouped by a letter that they share, because one letter is far quicker to look for.
+_OTHER_SCRIPTS = {
+    "о": ("парол", "Парол", "токен", "Токен"),
+    "О": ("ПАРОЛ",),
+    "密": ("密",),
+    "令": ("口令", "令牌"),
+    "ー": ("パスワード", "トークン"),
+}

@@ -37,7 +37,7 @@ def read(records: Iterable[object], name: str, notice: Notice) -> Iterator[Conve
     turns = characters = 0
     for record in records:
         if not isinstance(record, dict):
-            unknown["no type"] += 1
+            unknown["other"] += 1
             continue
         kind = string(record, "type")
         if kind == "summary":
@@ -57,7 +57,7 @@ def read(records: Iterable[object], name: str, notice: Notice) -> Iterator[Conve
                 turns += 1
                 characters += len(turn.content) + _size(turn.input)
         else:
-            unknown[kind if re.fullmatch(r"[a-z_-]{1,30}", kind) else "no type"] += 1
+            unknown[kind if re.fullmatch(r"[a-z_-]{1,30}", kind) else "other"] += 1
         if turns >= STRETCH_TURNS or characters >= STRETCH_CHARACTERS:
             yield from (_stretch(thread, {}) for thread in threads.values() if thread.turns and thread.is_conversation)
             turns = characters = 0

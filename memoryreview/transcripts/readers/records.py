@@ -103,8 +103,11 @@ def _glued_on(line: str, position: int, recognises: Recogniser) -> list[Any]:
     while failures < MAX_RECOVERY_ATTEMPTS and (start := _OBJECT_START.search(line, position + 1)):
         values, end = _adjacent_values(line, start.start())
         if values and end == len(line):
-            may_be_nested = line[: start.start()].rstrip().endswith((":", ",", "[")) and not line.endswith("\n")
-            return [] if may_be_nested else [value for value in values if isinstance(value, dict) and recognises(value)]
+            # The cut may have fallen just after a nested object, unless that would leave the line's end unexplained.
+            may_be_nested = line[: start.start()].rstrip().endswith((":", ",", "["))
+            if may_be_nested and (len(values) > 1 or not line.endswith("\n")):
+                del values[0]
+            return [value for value in values if isinstance(value, dict) and recognises(value)]
         failures += not values
         position = max(start.start(), end - 1)
     return []
