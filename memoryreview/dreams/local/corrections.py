@@ -1,0 +1,153 @@
+"""Saved sentences that a person's later words show to be wrong."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from rapidfuzz.distance import Postfix, Prefix
+
+from memoryreview.dreams.local.editing import changes
+from memoryreview.dreams.local.memory import Memory, Page, Sentence
+from memoryreview.dreams.local.memory_index import MemoryIndex
+from memoryreview.dreams.local.revision import Claim, Revision, claims, revise
+from memoryreview.dreams.local.statements import Statement
+from memoryreview.dreams.local.subjects import same_subject
+from memoryreview.dreams.local.tables import revise_row
+from memoryreview.dreams.local.vocabulary import terms, wording
+from memoryreview.review.drafts import Draft, Kind
+from memoryreview.text.passages import Form, Passage
+from memoryreview.text.patch import Edit
+from memoryreview.text.words import WORD, shorten
+
+_UNKNOWN_ORDER = "It is not known whether the note or this conversation came first. Check which one is current."
+
+
+@dataclass
+class _Amendment:
+    text: str
+    sources: list[Statement] = field(default_factory=list)
+
+
+class Corrections:
+    """Hears statements from the oldest to the newest, so that the latest word on a sentence stands."""
+
+    def __init__(self, memory: Memory, index: MemoryIndex) -> None:
+        self._memory, self._index = memory, index
+        self._amended: dict[Sentence, _Amendment] = {}
+
+    def hear(self, statement: Statement) -> bool:
+        """True where the statement is about something saved, and so is no new fact."""
+        is_about_memory = False
+        for claim in claims(statement):
+            if not claim.announces and not statement.reply_to and not self._amended:
+                continue
+            for sentence, revision in self._addressed(claim):
+                is_about_memory = True
+                written = _written(sentence)
+                if not (written and statement.at and statement.at.timestamp() < written):
+                    amendment = self._amended.setdefault(sentence, _Amendment(sentence.text))
+                    if revision.text != amendment.text:
+                        amendment.text = revision.text
+                        amendment.sources.append(statement)
+        return is_about_memory
+
+    def _addressed(self, claim: Claim) -> list[tuple[Sentence, Revision]]:
+        """The sentence that fits best, with its copies. Where two different ones fit as well, neither."""
+        found = [
+            (sentence, revision)
+            for sentence in self._memory.about(terms(claim.clause) | claim.rejected | claim.borrowed)
+            if not self._index.is_entry(sentence) and (revision := self._revision(sentence, claim))
+        ]
+        if not found:
+            return []
+        best, best_revision = max(found, key=lambda pair: pair[1].fit)
+        copies = [pair for pair in found if pair[0] is best or _is_copy(pair[0], best)]
+        is_tied = any(pair[1].fit > best_revision.fit - 0.1 for pair in found if pair not in copies)
+        return [] if is_tied else copies
+
+    def _revision(self, sentence: Sentence, claim: Claim) -> Revision | None:
+        saved = self._amended[sentence].text if sentence in self._amended else sentence.text
+        header = sentence.passage.parent
+        if sentence.passage.form is not Form.ROW:
+            return revise(saved, sentence.context, claim)
+        if header is None or header.form is not Form.ROW:
+            return None
+        return revise(saved, sentence.context, claim) or revise_row(saved, header.text, sentence.context, claim)
+
+    def drafts(self) -> Iterator[Draft]:
+        """One for each passage and the copies corrected with it, since two drafts cannot share a line."""
+        groups: defaultdict[object, list[Sentence]] = defaultdict(list)
+        group_of: dict[Passage, object] = {}
+        for sentence, amendment in self._amended.items():
+            if amendment.text != sentence.text:
+                key = group_of.setdefault(sentence.passage, (amendment.sources[-1], wording(sentence.text)))
+                groups[key].append(sentence)
+        return map(self._draft, groups.values())
+
+    def _draft(self, sentences: list[Sentence]) -> Draft:
+        lines: dict[tuple[Page, int], str] = {}
+        edits: list[tuple[Page, Edit]] = []
+        for passage, page in {sentence.passage: sentence.page for sentence in sentences}.items():
+            text = "\n".join(page.document.bare_lines[passage.start : passage.end])
+            for sentence in (sentence for sentence in sentences if sentence.passage is passage):
+                new = self._amended[sentence].text
+                text = text.replace(sentence.text, new, 1)
+                for summary_page, at in self._index.summaries(page):
+                    line = lines.get((summary_page, at), summary_page.document.bare_lines[at])
+                    if (revised := _carried_over(line, sentence.text, new)) != line:
+                        lines[summary_page, at] = revised
+            edits.append((page, Edit.of(page.document, passage.start, passage.end, text.split("\n"))))
+        edits += [(page, Edit.of(page.document, at, at + 1, [line])) for (page, at), line in lines.items()]
+
+        first, amendment = sentences[0], self._amended[sentences[0]]
+        latest = amendment.sources[-1]
+        old, new = _difference(first.text, amendment.text)
+        reason = (
+            f"{latest.when} the user said “{shorten(new, 60)}”, but {first.page.path} still says “{shorten(old, 60)}”."
+        )
+        if not old or not new:
+            reason = f"{latest.when} the user said the opposite of what {first.page.path} still says."
+        if len(amendment.sources) > 1:
+            reason += " They changed it more than once; this is their latest word."
+        if lines:
+            reason += " The note's summary repeats it and changes too."
+        sources = dict.fromkeys(source for sentence in sentences for source in self._amended[sentence].sources[::-1])
+        saved = dict.fromkeys(each.page.quote(each.passage.start, each.passage.end) for each in sentences)
+        return Draft(
+            Kind.CORRECTION,
+            shorten(amendment.text.replace("**", "").strip("| .。").replace(" | ", ", "), 100),
+            reason,
+            changes(edits),
+            (*(source.quote for source in sources), *saved),
+            warnings=() if latest.at and _written(first) else (_UNKNOWN_ORDER,),
+        )
+
+
+def _written(sentence: Sentence) -> float | None:
+    lines = sentence.page.written[sentence.passage.start : sentence.passage.end]
+    return max((line.at.timestamp() for line in lines if line.at), default=None)
+
+
+def _is_copy(one: Sentence, other: Sentence) -> bool:
+    is_alike = sorted(wording(one.text)) == sorted(wording(other.text))
+    return is_alike and same_subject(one.page, one.passage, other.page, other.passage)
+
+
+def _difference(before: str, after: str) -> tuple[str, str]:
+    """The whole words that differ."""
+    old, new = list(WORD.finditer(before)), list(WORD.finditer(after))
+    head = Prefix.similarity([word[0] for word in old], [word[0] for word in new])
+    tail = Postfix.similarity([word[0] for word in old[head:]], [word[0] for word in new[head:]])
+    old, new = old[head : len(old) - tail], new[head : len(new) - tail]
+    return (
+        before[old[0].start() : old[-1].end()] if old else "",
+        after[new[0].start() : new[-1].end()] if new else "",
+    )
+
+
+def _carried_over(summary: str, before: str, after: str) -> str:
+    """Makes the same swap in a description or an index hook that repeats the sentence."""
+    old, new = _difference(before, after)
+    head, mark, hook = summary.partition(")" if "](" in summary else ":")
+    is_repeat = old and terms(old) <= terms(hook) and terms(hook) & (terms(before) - terms(old))
+    return head + mark + hook.replace(old, new) if is_repeat and new and hook.count(old) == 1 else summary

@@ -1,0 +1,165 @@
+# Every language has the same lists. Each line of a cue is a regular expression; case is ignored and, where
+# the language has spaces, only whole words match.
+script: "[a-zA-Z]"
+spaced: true
+
+words:
+  # Say nothing about what a text is about. They also tell languages of one script apart.
+  stop: >-
+    a about actually again all also always am an and any anymore are as at be because been being but by can could
+    did do does each ever every for from get gets got had has have he her here him his how i i'm im if in into is it
+    it's its just longer me must my never no not now of on only or our ours per please pls rather remember she should
+    since so still than that that's thats the their them then there these they this those to too us user user's
+    very was we we're we've were what when where which who will with would you your
+  # Can be left out without changing what a sentence says.
+  empty: a an the is are be do does please always that which
+  negations: not no never don't dont doesn't doesnt isn't isnt aren't arent won't can't cant cannot mustn't shouldn't without
+  # Stripped, as often as they fit, to find a word's stem.
+  endings: s e ed ing ly y i
+  # Link a subject to anything at all, so two sentences that share one need not be about the same property.
+  copulas: is are was be it's its
+  # Headings that make the same words mean different things.
+  scopes: >-
+    staging production prod dev development test qa sandbox local preview ios android web mobile desktop windows linux
+    macos frontend backend client server eu us uk weekdays weekends summer winter old new legacy before after
+    do don't allowed forbidden pros cons done todo
+
+cues:
+  # Opens a clause and adds nothing.
+  filler: |
+    oh|ah|ok(?:ay)?|right|well|so|and|also|but|plus|btw|by the way|hey|hi|hmm+|um|ugh|argh|yeah|yes|yep|nope|nah|sorry|wait
+    no(?=\s*[,.!:—–-]|$| (?:i|we|it|it's|its|the|that|that's|thats|my|our)\b)|actually|please|pls|plz|just|thanks|fyi|heads[ -]up|anyway
+    (?:one|another) (?:more |last |other )?thing|(?:small |quick )?(?:correction|update)(?=\s*[:,—–-])|important(?=:)|as i said|again(?=,)
+  # Closes a clause and adds nothing.
+  tail: |
+    (?:please|pls|plz|btw|thanks|thx|ok(?:ay)?|lol|though|fyi|by the way)$
+  # Asks in so many words for something to be kept. Left out of what is saved.
+  remember: |
+    (?:^|(?<=[:,] ))(?:(?:can|could|would|will) you |i (?:want|need|'d like) you to )?(?:please |pls |always )?(?:remember|memori[sz]e|don'?t forget|do not forget|(?:keep|bear) in mind)(?! (?:when|how|what|where|why|if|me)\b)(?: (?:this|that|it))?(?: for (?:next time|later|the future))?(?: that)?
+    ^(?:(?:can|could) you )?(?:(?:make|take) a note(?: of (?:this|that))?|(?:note|write|jot) (?:(?:this|that|it) )?down|(?:save|add|put|store|commit) (?:(?:this|that|it) )?(?:to|in) (?:your )?(?:memory|notes))(?: that)?
+    ^(?:(?:a )?note )?for (?:future reference|the record|your notes|next time|the future)|^(?:note to self|worth (?:remembering|noting)|keep (?:this|that) in mind|so you know for (?:next time|the future))(?: that)?|^(?:note|save) (?:this|that)(?=:)
+  # After a request to remember, marks an errand rather than a fact.
+  errand: |
+    to
+  # Makes a sentence hold from here on. Left out of what is saved.
+  standing: |
+    from (?:now|here|today) on(?:wards?| out)?|(?:going|moving) (?:forwards?|fwd)|in (?:the )?future(?! (?:versions?|releases?|we (?:might|may|could)))|henceforth
+    as a (?:general )?rule|^(?:new|house|general|standing|team|ground|hard) (?:rule|policy|order|instruction|convention)(?=\s*[:,—–-])|^(?:rule|policy|convention|decision)(?=:)
+  # Opens a clause that states a rule or a preference.
+  rule: |
+    (?:always|never(?: ever)?) (?!mind|been|seen|heard|had|knew|thought|got|was|the|a|an|so|something|again$|happens|fails|works|gonna|\w{2,}[^e]ed\b|\w+[^su]s\b)\w+
+    (?:don'?t|do not) ever|under no circumstances|(?:make sure|be sure) (?:to|you|that you) (?:always|never)
+    (?:we|you (?:should|must|need to|have to)|we (?:should|must)|i (?:want|need) you to) (?:always|never) (?!had|got|did|saw|said|seem|forget|end up|get|run into|\w{2,}[^e]ed\b)\w+
+    i(?: (?:really|much|strongly|generally|usually|always))? prefer|my preference is|i (?:always|never) (?:want|use|take|fly|book|work|eat|drink)
+    i (?:like|want|hate|dislike|don'?t (?:like|want)) .*\b(?:always|ever|in general|by default|everywhere)
+    (?:whenever|every time|each time|any ?time) (?:you|i ask)|(?:by default|in general),? (?:use|keep|write|put)
+    (?!(?:the|it|this|that|they|there|i)\b)(?:[\w`./-]+ ){1,5}(?:must|should|have to|has to|needs? to) (?:always|never)
+    (?:all|every) (?!the\b|of\b|tests? )(?:[\w`./-]+ ){1,4}(?:must|needs?|ha(?:ve|s) to)
+    (?:in|for|on) this (?:repo|project|codebase|team|company|house),? we|stop \w+ing .*\b(?:every|all|always)|call me (?-i:[A-Z])\w+
+  # Reports a decision. Kept, since it may carry the sentence.
+  decision: |
+    (?:we|the team|i)(?:'ve| have| has)?(?: all| just| finally)? (?:decided|agreed|settled on|standardi[sz]ed on)
+    (?:our|the|team|company) (?:new )?(?:rule|policy|convention|standard|decision) (?:here )?is|it(?:'s| is| was) (?:been )?decided
+    we(?:'ve| have)? (?:switched|migrated|moved) (?:over )?(?:from .+ )?to|we(?:'re| are) standardi[sz]ing on|we (?:only |no longer )use|we use .+ (?:now|everywhere|instead of \S+)
+  # Introduces a decision that stands as a sentence of its own. Left out of what is saved.
+  preamble: |
+    ^(?:we|the team|i)(?:'ve| have| has)? (?:decided|agreed)(?: [^,:]{0,40}?)?(?: that|:)
+    ^(?:our|the) (?:rule|policy|convention) is(?: that|:)
+  # A lasting fact about a person.
+  personal: |
+    (?:is|am|are|i'?m|\w+'s) (?:\w+ly )?(?:allergic to|(?:lactose|gluten)[ -]intolerant|(?:a )?vegetarian|(?:a )?vegan|colou?r[ -]?blind|diabetic|co?eliac|dyslexic)|ha(?:s|ve) an? \w+ allergy
+    my (?:\w+'s )?(?:name|birthday|time ?zone|pronouns|home address|native language) (?:is|are)|i (?:live|am based) in
+  # Makes an instruction general.
+  habit: |
+    always|never|every|each|whenever|any ?time|all
+  # Opens a clause that limits the one after it.
+  condition: |
+    when(?:ever)?|if|before|after|for|in|on|at|with|during|unless|every time|each time|any ?time
+  # Says that something differs from what the agent believes. Left out of the new value.
+  change: |
+    (?<!for )(?<!right )now(?:adays)?|these days|any ?more|no longer|actually|instead|as of \w+|since .*|(?:has |have |was |were |got )?(?:been )?(?:changed|moved|switched|migrated|renamed|replaced|raised|lowered|increased|reduced|bumped|upgraded|shortened|extended|rescheduled|dropped|(?:went|gone) (?:up|down)|(?:took|taken) over)
+  # Says that the agent or its notes are wrong.
+  denial: |
+    ^(?:and |oh |ah )?(?:no|nope|nah)(?=\s*[,.!:—–-]| (?:i|we|it|it's|its|the|that|that's|thats|my|our)\b)|correction|out of date|outdated|not (?:right|true|correct)|(?:that'?s|that is|notes? (?:is|are)|memory is|you'?re|^) ?(?:wrong|incorrect|stale|old)|(?:update|fix|correct) (?:your|the) (?:notes?|memory)
+  # Names the value that no longer holds, in its only group.
+  rejection: |
+    (?:we |i )?(?:(?:don'?t|do not) use|no longer use|stopped using|are off|dropped) ([^,;]+?)(?: any ?more)?(?=[,;]| and | but )
+    (?:(?<!do )(?<!does )(?<!must )(?<!should )(?<!did )(?<!will )not|isn'?t|aren'?t|instead of|rather than|used to be|(?<=, )was) ((?:[^,;()— ]+ ?){1,4}?)(?: any ?more)?(?= but |\s*[,;()—]|$)
+    from ((?:[^,; ]+ ){1,4}?)(?=to )|replaced ((?:[^,; ]+ ){1,3}?)(?=with )
+  # Holds only for the task at hand.
+  one_off: |
+    (?:just |only )?(?:for )?this (?:once|time)|this one|one[ -]off|for now|right now|for the (?:moment|time being|demo|next \w+)|at the moment|temporar(?:y|ily)|as an exception|until (?:i|we|then|tomorrow|it)|just for
+    (?<!from )(?<!as of )(?<!starting )(?<!since )(?:today|tonight|tomorrow|this (?:morning|afternoon|evening|week(?:end)?))(?:'s)?
+    (?:for|in|on|during) (?:this|that|the rest of this) (?!repo|project|codebase|team|company|house|account|customer|client|service|app\b)\w+|you just|(?:don'?t|do not|no need to) (?:save|remember|store|note)|off the record
+  hypothetical: |
+    what if|suppos(?:e|ing)|imagine|hypothetically|let'?s say|pretend|wonder(?:ing)?|maybe|perhaps|might|probably|thinking (?:about|of|out loud)|considering|not sure|i (?:think|guess|wish|heard|bet)|in theory|role-?play
+    if (?:we|i) (?:ever|were|had|\w+ed)|(?<!i )would(?! you)|(?<!you )could(?! you)|we'd|(?:haven'?t|not|nothing'?s?) (?:yet |is )?decided|undecided|some ?day|one day|proposal|tempted
+  # Opens a question, with or without its mark.
+  question: |
+    (?:why|how|what|what'?s|who|where|which)(?! (?:i|we) )|when (?:is|are|do|does|did|will)|(?:is|are|does|did|should|shall|was|were|isn'?t|didn'?t) \w+|(?:do|can|could|will|have|has) (?:we|you|i|they|it)
+  # The words after it are someone else's.
+  reported: |
+    (?<!i )(?<!we )(?:says|said|wrote|writes|claims?|reads(?=:| _)|told me|tells me|insists|swears|suggest(?:s|ed)|thinks|asks)|according to|apparently|forwarded message|original message|quote
+  # Hands over a text to work on.
+  handover: |
+    translate|summari[sz]e|proofread|rewrite|rephrase|reword|paste[ds]?|pasting|(?:here'?s|here is|below is|look at|review|read|check|got|found) (?:the|this|an?|my|their|what)|(?:write|draft|add|reply|send|tell|put|post|print)\b.*
+  sarcasm: |
+    (?:oh|just) (?:great|wonderful|brilliant|fantastic|lovely|perfect|sure)|yeah,? right|who needs|what could (?:possibly )?go wrong|/s|jk|(?:just |i'?m |was )(?:kidding|joking)|sarcas\w+
+  # Takes back what was said just before.
+  retraction: |
+    (?:forget|scratch|ignore|disregard|strike|cancel) (?:that|it|this|what i (?:just )?said|my last)|never ?mind(?! the)|nvm|i take (?:that|it) back|i was wrong|my (?:mistake|bad)|on second thoughts?|(?:leave|keep) (?:it|things|everything) as|(?:don'?t|do not) (?:save|remember|store) (?:that|this|it)
+  # Opens a clause that asks for work.
+  task: |
+    then|now|next|let'?s|go|can you|could you|add|fix|run|rerun|check|open|send|push|ship|commit|merge|make|set|change|update|rename|move|remove|delete|take|try|start|restart|write|draft|book|find|get|show|look|tell|use|switch|bump|put|give|create|build|deploy|redo|revert|carry on|continue|schedule|do
+  # Leans on words outside the sentence.
+  dangling: |
+    ^(?:it|its|it's|this|that|that's|thats|these|those|they|them|he|she|his|her|their|same)
+    (?:do|does|did|doing|like) (?:it|this|that|so)|(?:this|that) way|the (?:above|former|latter|same)|^\w+(?: \w+)? (?:it|this|that|them|those)
+  # Opens a saved line whose subject is its heading.
+  subjectless: |
+    it|its|he|she|they|his|her|their|this|these|see|same|ditto|none|owner|contact|status|plan|has|is|pays|uses|prefers|runs|needs|wants|likes|lives|works|writes|speaks|requires|supports|depends|\w+[^e]ed (?:by|to|in|on|with|at|from|every|via)|written|built|allergic|[\w ]{1,20}:|.* (?:it|them)\W*$
+  # Narrows what was said before it.
+  restriction: |
+    except|unless|only|but|if|when|until|while|however|provided|or|not|for|on|in
+  # Starts a new clause without a comma.
+  joint: |
+    and|but|because|so|then
+  # Titles of notes that hold a bit of everything.
+  catch_all: |
+    misc(?:ellaneous)?|general|notes|gotchas|tips|faq|other|memory|lessons(?: learned)?|learnings|reminders|inbox|scratch|things to remember|rules|conventions|preferences|habits
+  # Makes an index hook a statement rather than a list of topics.
+  assertion: |
+    is|are|must|never|always|only|should|needs?|don'?t|do not|uses?|has|requires?|prefers?
+  first_person: |
+    i|i'?m|i've|i'd|i'll|me|my|mine|myself
+  relative_date: |
+    yesterday|today|tomorrow|(?:next|last|this) (?:week|month|year|\w+day)|in \w+ (?:days|weeks|months)|\w+ ago
+  weekday: |
+    (?:mon|tues|wednes|thurs|fri|satur|sun)days?
+  month: |
+    january|february|march|april|(?-i:May)|june|july|august|september|october|november|december|(?:jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)
+  frequency: |
+    hourly|daily|nightly|weekly|fortnightly|monthly|quarterly|yearly|annually
+  number: |
+    two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|fifteen|twenty|thirty|one(?= )
+  # Units that can stand in for each other.
+  measure: |
+    ms|s|sec(?:ond)?s?|min(?:ute)?s?|h|hours?|days?|weeks?|months?|years?|[kmgt]i?b
+  # Joins two values into a list or a range.
+  range: |
+    and|to|or|until
+
+# Applied in order to what is saved, so that it reads well out of the conversation.
+rewrites:
+  '(do|does|is|are|ca|wo|did|should)nt': '\1n''t'
+  'i''?m|i am': 'the user is'
+  'i have': 'the user has'
+  'i don''t': 'the user doesn''t'
+  'i ((?:really |much |strongly |generally |usually |always |never |only )?)(prefer|like|want|hate|dislike|use|work|live|take|need|start|ask|say|eat|drink|book)': 'the user \1\2s'
+  'my': 'the user''s'
+  'me': 'the user'
+
+phrases:
+  said: "The user said: “{}”"
+  dated: "{} (as of {})"
+  full_stop: "."

@@ -1,0 +1,114 @@
+"""Finds the lasting fact in a statement, and words it to be read without the conversation."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+from memoryreview.dreams.local.language import Language
+from memoryreview.dreams.local.speech import clause_spans, trimmed, unquoted, without
+from memoryreview.dreams.local.statements import Statement
+from memoryreview.dreams.local.vocabulary import terms
+from memoryreview.text.words import WORD
+
+
+class Ground(IntEnum):
+    """Why a fact is worth keeping, surest first."""
+
+    ASKED = 0
+    STANDING = 1
+    DECISION = 2
+    PERSONAL = 3
+    RULE = 4
+
+
+@dataclass(frozen=True)
+class Fact:
+    text: str
+    """In the person's words, without the request around them."""
+    ground: Ground
+    sources: tuple[Statement, ...]
+    """Oldest first."""
+
+    @property
+    def language(self) -> Language:
+        return self.sources[-1].language
+
+    @property
+    def line(self) -> str:
+        at = self.sources[-1].at
+        text = worded(self.text, self.language)
+        if at and self.language.has("relative_date", unquoted(text)):
+            return self.language.phrases["dated"].format(text, at.date().isoformat())
+        return text
+
+
+def fact_in(statement: Statement) -> Fact | None:
+    sentence, language = statement.text, statement.language
+    spans = clause_spans(sentence, language)
+    clauses = [trimmed(unquoted(sentence[start:end]), language) for start, end in spans]
+    grounds = ((at, _ground(clause, statement)) for at, clause in enumerate(clauses))
+    first, ground = next(((at, ground) for at, ground in grounds if ground is not None), (0, None))
+    if statement.asked_to_keep:
+        first, ground = 0, Ground.ASKED
+    if ground is None or (statement.in_brief and ground > Ground.DECISION):
+        return None
+    if ground <= Ground.STANDING and not terms(_without_request(" ".join(clauses[first:]), language)):
+        first = 0  # The request comes last: "..., remember that".
+    if any(language.has("one_off", clause) for clause in clauses[:first]) and ground is Ground.RULE:
+        return None
+    while first and language.opens("condition", clauses[first - 1]):
+        first -= 1
+    last = _last_clause(clauses, first, language)
+    text = _without_request(sentence[spans[first][0] : spans[last][1]], language)
+    if text.startswith(language.phrases.get("subordinate", "\n")):
+        text = language.phrases["said"].format(trimmed(sentence[spans[first][0] : spans[last][1]], language))
+    if language.opens("errand", text) and ground is Ground.ASKED:
+        if not language.has("habit", text):
+            return None
+        text = text.removeprefix("to ")
+    plain = unquoted(text)
+    is_lasting = not language.has("one_off", plain) and not language.has("dangling", plain)
+    is_whole = len(terms(text)) > 1 or (ground is Ground.PERSONAL) or len(WORD.findall(text)) > 2
+    return Fact(text, ground, (statement,)) if is_lasting and is_whole and terms(text) else None
+
+
+def _ground(clause: str, statement: Statement) -> Ground | None:
+    language = statement.language
+    if language.has("remember", clause):
+        return Ground.ASKED
+    if language.has("standing", clause):
+        return Ground.STANDING
+    if language.opens("decision", clause) or (not language.spaced and language.has("decision", clause)):
+        return Ground.DECISION
+    if language.has("personal", clause):
+        return Ground.PERSONAL
+    return Ground.RULE if language.opens("rule", clause) else None
+
+
+def _last_clause(clauses: list[str], first: int, language: Language) -> int:
+    """A fact runs on through its reasons and stops where the next piece of work is asked for."""
+    has_substance = False
+    for at in range(first, len(clauses)):
+        clause = clauses[at]
+        moves_on = any(language.opens(cue, clause) for cue in ("task", "question"))
+        if has_substance and (moves_on or (language.has("one_off", clause) and len(terms(clause)) > 2)):
+            return at - 1
+        has_substance |= bool(terms(_without_request(clause, language))) and not language.opens("condition", clause)
+    return len(clauses) - 1
+
+
+def _without_request(text: str, language: Language) -> str:
+    for cue in ("remember", "standing", "remember", "preamble"):
+        text = without(cue, trimmed(text, language), language)
+    return trimmed(text, language)
+
+
+def worded(text: str, language: Language) -> str:
+    """With a capital, and without an "I" that the agent would take for itself. Quoted words stay as they are."""
+    rewritten = text
+    for pattern, replacement in language.rewrites:
+        for found in reversed(list(pattern.finditer(unquoted(rewritten)))):
+            rewritten = rewritten[: found.start()] + found.expand(replacement) + rewritten[found.end() :]
+    if language.has("first_person", unquoted(rewritten)):
+        return language.phrases["said"].format(text)
+    opening = rewritten.split()[0].replace("'", "").rstrip(",")
+    return rewritten[0].upper() + rewritten[1:] if opening.isalpha() and opening.islower() else rewritten

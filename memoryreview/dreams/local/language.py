@@ -1,0 +1,76 @@
+"""Cue words, read from one file per language in `cues/`. `cues/en.yaml` says what each list means."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from importlib.resources import files
+
+import msgspec
+
+from memoryreview.text.words import WORD
+
+_NEVER = "(?!)"
+
+
+class _CueFile(msgspec.Struct, forbid_unknown_fields=True):
+    script: str
+    spaced: bool
+    words: dict[str, str]
+    cues: dict[str, str]
+    phrases: dict[str, str]
+    rewrites: dict[str, str] = {}
+
+
+@dataclass(frozen=True, eq=False)
+class Language:
+    code: str
+    script: re.Pattern[str]
+    spaced: bool
+    words: dict[str, frozenset[str]]
+    cues: dict[str, re.Pattern[str]]
+    phrases: dict[str, str]
+    rewrites: tuple[tuple[re.Pattern[str], str], ...]
+
+    def has(self, cue: str, text: str) -> bool:
+        return bool(self.cues[cue].search(text))
+
+    def opens(self, cue: str, text: str) -> bool:
+        return bool(self.cues[cue].match(text))
+
+
+def _load(code: str) -> Language:
+    source = msgspec.yaml.decode((files(__package__) / "cues" / f"{code}.yaml").read_bytes(), type=_CueFile)
+
+    def pattern(choices: str) -> re.Pattern[str]:
+        either = "|".join(choices.splitlines()).replace("'", "['’]") or _NEVER
+        return re.compile(rf"(?<![\w'’-])(?:{either})(?:(?<!\w)|(?![\w'’-]))" if source.spaced else either, re.I)
+
+    return Language(
+        code,
+        re.compile(source.script),
+        source.spaced,
+        {name: frozenset(words.casefold().split()) for name, words in source.words.items()},
+        {name: pattern(choices) for name, choices in source.cues.items()},
+        source.phrases,
+        tuple((pattern(old), new) for old, new in source.rewrites.items()),
+    )
+
+
+# Kana is looked for before Han, which Japanese shares with Chinese. English wins a tie.
+LANGUAGES = tuple(map(_load, ("ja", "zh", "ru", "en", "de", "es")))
+ENGLISH = LANGUAGES[3]
+
+
+def in_any_language(word_list: str) -> frozenset[str]:
+    return frozenset().union(*(language.words[word_list] for language in LANGUAGES))
+
+
+def language_of(text: str) -> Language:
+    """By script, and within one script by the commonest words."""
+    sample = text[:1000]
+    first = next((language for language in LANGUAGES if len(language.script.findall(sample)) > 1), ENGLISH)
+    rivals = [language for language in LANGUAGES if language.script == first.script]
+    if len(rivals) == 1:
+        return first
+    counts = Counter(WORD.findall(sample.casefold()))
+    return max(rivals, key=lambda rival: sum(counts[word] for word in rival.words["stop"] & counts.keys()))

@@ -1,0 +1,128 @@
+"""The store as the analysers see it: notes in passages and sentences, with a way to find those about a thing."""
+
+import math
+import posixpath
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby
+
+from memoryreview.dreams.local.vocabulary import Terms, figures, is_negated, ordered_terms, share, terms
+from memoryreview.dreams.snapshot import Note
+from memoryreview.review.drafts import Quote
+from memoryreview.text import frontmatter
+from memoryreview.text.passages import Form, Passage, passages
+from memoryreview.text.words import sentence_spans
+
+# A search reads a bounded number of sentences, so that its cost does not grow with the store.
+_RAREST_TERMS = 8
+_SENTENCES_PER_TERM = 300
+_MATCHES = 20
+
+
+class Page:
+    """A note, read."""
+
+    def __init__(self, note: Note) -> None:
+        self.path, self.document, self.written = note.path, note.document, note.written
+        self.stem = posixpath.splitext(posixpath.basename(note.path))[0]
+        self.is_markdown = note.path.lower().endswith((".md", ".markdown"))
+        is_text = self.is_markdown or note.path.lower().endswith(".txt") or "." not in posixpath.basename(note.path)
+        self.fields = frontmatter.fields(note.document)
+        self.passages = passages(note.document) if is_text else []
+
+    @cached_property
+    def heading(self) -> str:
+        """The heading that the note opens with, if it has one."""
+        first = min(self.document.headings, default=None)
+        opens = first is not None and (not self.passages or first < self.passages[0].start)
+        return self.document.headings[first][1] if first is not None and opens else ""
+
+    @cached_property
+    def title(self) -> str:
+        return self.heading or self.fields.get("name") or self.stem
+
+    @cached_property
+    def topic(self) -> Terms:
+        return terms(f"{posixpath.splitext(self.path)[0]} {self.title} {self.fields.get('name', '')}")
+
+    @cached_property
+    def sections(self) -> dict[int, list[Passage]]:
+        """The passages by the line of their heading."""
+        return {section: list(members) for section, members in groupby(self.passages, lambda each: each.section)}
+
+    def context(self, passage: Passage) -> Terms:
+        """What the passage is about without saying so: its file, its headings and what it hangs under."""
+        above = [*self.document.trails[passage.start], passage.parent.text if passage.parent else ""]
+        return self.topic | terms(" ".join(above))
+
+    def quote(self, start: int, end: int) -> Quote:
+        return Quote("".join(self.document.lines[start:end]).strip(), path=self.path)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Sentence:
+    page: Page
+    passage: Passage
+    text: str
+
+    @property
+    def context(self) -> Terms:
+        return self.page.context(self.passage)
+
+
+class Memory:
+    def __init__(self) -> None:
+        self.pages: dict[str, Page] = {}
+        self._sentences: defaultdict[str, list[Sentence]] = defaultdict(list)
+        self._topics: defaultdict[str, list[Page]] = defaultdict(list)
+
+    def add(self, note: Note) -> None:
+        page = self.pages[note.path] = Page(note)
+        for term in page.topic | terms(page.fields.get("description", "")):
+            self._topics[term].append(page)
+        for sentence in _sentences(page):
+            heading = page.document.trails[sentence.passage.start][-1:]
+            for term in set(ordered_terms(" ".join((sentence.text, *heading)))):
+                self._sentences[term].append(sentence)
+
+    def weight(self, term: str) -> float:
+        """Higher for rarer terms."""
+        return 1 / math.log2(1 + max(1, len(self._sentences.get(term, ()))))
+
+    def about(self, wanted: Terms) -> list[Sentence]:
+        """The sentences that share most with `wanted`, best first."""
+        known = sorted((len(self._sentences[term]), term) for term in wanted if term in self._sentences)
+        hits: Counter[Sentence] = Counter()
+        for _, term in known[:_RAREST_TERMS]:
+            hits.update(self._sentences[term][:_SENTENCES_PER_TERM])
+        return [sentence for sentence, _ in hits.most_common(_MATCHES)]
+
+    def named_for(self, wanted: Terms) -> list[Page]:
+        """The notes whose path, title or description shares most with `wanted`."""
+        hits = Counter(page for term in sorted(wanted) for page in self._topics.get(term, [])[:_SENTENCES_PER_TERM])
+        return [page for page, _ in hits.most_common(_MATCHES)]
+
+    def saying(self, claim: str, besides: Passage | None = None) -> Sentence | None:
+        """A sentence whose passage already says what `claim` says, in much the same words."""
+        wanted = terms(claim)
+        for sentence in self.about(wanted):
+            said = terms(sentence.passage.text) | sentence.context
+            if (
+                sentence.passage is not besides
+                and share(wanted, said) >= 0.7
+                and figures(wanted) <= said
+                and is_negated(claim) in (is_negated(sentence.text), is_negated(sentence.passage.text))
+            ):
+                return sentence
+        return None
+
+
+def _sentences(page: Page) -> Iterator[Sentence]:
+    for passage in page.passages:
+        if passage.form is Form.ROW:
+            yield Sentence(page, passage, passage.text)
+        elif passage.form is not Form.VERBATIM:
+            for start, end in sentence_spans(passage.text):
+                yield Sentence(page, passage, passage.text[start:end])

@@ -1,0 +1,92 @@
+"""Things that a person asked to have remembered, or laid down for good, and that memory lacks."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+
+from memoryreview.dreams.local.editing import changes
+from memoryreview.dreams.local.facts import Fact, Ground, fact_in
+from memoryreview.dreams.local.index_lines import IndexLines
+from memoryreview.dreams.local.memory import Memory
+from memoryreview.dreams.local.memory_index import MemoryIndex
+from memoryreview.dreams.local.new_notes import NewNotes
+from memoryreview.dreams.local.placement import Placement, addition
+from memoryreview.dreams.local.revision import claims, revise
+from memoryreview.dreams.local.statements import Statement
+from memoryreview.dreams.local.vocabulary import Terms, figures, is_negated, share, terms
+from memoryreview.review.drafts import Draft, Kind
+from memoryreview.text.words import shorten
+
+_RIVALS = 50
+_GROUNDS = {
+    Ground.ASKED: ("asked for this to be remembered", "project"),
+    Ground.STANDING: ("made this a standing rule", "feedback"),
+    Ground.DECISION: ("reported this decision", "project"),
+    Ground.PERSONAL: ("mentioned this lasting personal fact", "user"),
+    Ground.RULE: ("stated this as a general rule or preference", "feedback"),
+}
+
+
+class NewFacts:
+    """Hears statements from the oldest to the newest, so that a fact is kept as it was last put."""
+
+    def __init__(self, memory: Memory, index: MemoryIndex) -> None:
+        self._memory, self._index = memory, index
+        self._facts: list[Fact] = []
+        self._by_term: defaultdict[str, list[int]] = defaultdict(list)
+
+    def hear(self, statement: Statement, is_about_memory: bool) -> None:
+        fact = fact_in(statement)
+        if self._revises_earlier(statement, fact) or not fact or is_about_memory:
+            return
+        for term in terms(fact.text):
+            self._by_term[term].append(len(self._facts))
+        self._facts.append(fact)
+
+    def _revises_earlier(self, statement: Statement, fact: Fact | None) -> bool:
+        for at in self._related(terms(statement.text)):
+            earlier = self._facts[at]
+            sources = (*earlier.sources, statement)
+            if fact and _restates(fact.text, earlier.text):
+                self._facts[at] = Fact(fact.text, min(fact.ground, earlier.ground), sources)
+                return True
+            for claim in claims(statement):
+                revision = revise(earlier.text, frozenset(), claim)
+                if revision and revision.text != earlier.text:
+                    self._facts[at] = replace(earlier, text=revision.text, sources=sources)
+                    return True
+        return False
+
+    def _related(self, wanted: Terms) -> list[int]:
+        hits = Counter(at for term in sorted(wanted) for at in self._by_term.get(term, [])[-_RIVALS:])
+        return [at for at, _ in hits.most_common(3)]
+
+    def drafts(self, index_lines: IndexLines) -> Iterator[Draft]:
+        placement, notes = Placement(self._memory, self._index), NewNotes(self._memory)
+        for fact in sorted(self._facts, key=lambda fact: (fact.ground, -len(fact.sources))):
+            latest, line, full_stop = fact.sources[-1], fact.line, fact.language.phrases["full_stop"]
+            is_saved = any(f"/{name}" in self._memory.pages for name in latest.saved_to - {"MEMORY.md"})
+            if is_saved or self._memory.saying(fact.text) or self._memory.saying(line):
+                continue
+            did, kind = _GROUNDS[fact.ground]
+            reason = f"{latest.when} the user {did}, and no note has it."
+            if len(fact.sources) > 1:
+                reason += f" It came up {len(fact.sources)} times; this is the latest version."
+            warnings: tuple[str, ...] = ()
+            if place := placement.find(fact.text):
+                file_changes = changes([(place[0], addition(*place, line, full_stop))])
+            else:
+                note, listing = notes.write(fact.text, line, full_stop, kind)
+                file_changes = (note,)
+                if self._index.is_index or not self._memory.pages:
+                    entry, warnings = index_lines.add(listing)
+                    file_changes += (entry,)
+            quotes = tuple(source.quote for source in fact.sources[:-4:-1])
+            yield Draft(Kind.NEW_FACT, shorten(line, 100), reason, file_changes, quotes, warnings=warnings)
+
+
+def _restates(later: str, earlier: str) -> bool:
+    """The same point again, or its plain opposite."""
+    new, old = terms(later), terms(earlier)
+    is_same = share(old, new) == 1 or (share(new, old) == 1 and share(old, new) >= 0.5)
+    return is_same and figures(new) == figures(old) and (is_negated(later) == is_negated(earlier) or new == old)

@@ -1,0 +1,89 @@
+"""Finds the passages that another passage already says, through hash keys rather than by comparing pairs."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from rapidfuzz.distance import Postfix, Prefix
+
+from memoryreview.dreams.local.language import language_of
+from memoryreview.dreams.local.memory import Page, Sentence
+from memoryreview.dreams.local.speech import clause_spans
+from memoryreview.dreams.local.subjects import same_subject
+from memoryreview.dreams.local.vocabulary import terms, wording
+from memoryreview.text.passages import Form, Passage
+from memoryreview.text.words import CODE, sentences
+
+Wording = tuple[str, ...]
+_OPENING = 3
+_MIN_TERMS = 3
+_RIVALS = 8
+
+
+def repeats(pages: Sequence[Page]) -> dict[Passage, tuple[Page, Sentence]]:
+    """For each passage that can go, its note and the copy that stays. Earlier pages keep their copy."""
+    candidates = [
+        Sentence(page, passage, passage.text)
+        for page in pages
+        for passage in page.passages
+        if passage.form in (Form.PROSE, Form.BULLET, Form.STEP)
+    ]
+    sizes = {each: len(wording(each.text)) for each in candidates}
+    # What says more comes first, and so is kept.
+    candidates.sort(key=lambda each: (_can_go(each.passage), -sizes[each]))
+    kept: defaultdict[int, list[Sentence]] = defaultdict(list)
+    found = {}
+    for candidate in candidates:
+        parts = [wording(sentence) for sentence in sentences(candidate.text)]
+        if not parts:
+            continue
+        rivals = dict.fromkeys(rival for key in _keys(parts[0]) for rival in kept.get(key, ())[-_RIVALS:])
+        keeper = next((rival for rival in rivals if _repeats(candidate, parts, rival)), None)
+        if keeper:
+            found[candidate.passage] = (candidate.page, keeper)
+        else:
+            for key in {key for part in parts for key in _keys(part)}:
+                kept[key].append(candidate)
+    return found
+
+
+def _can_go(passage: Passage) -> bool:
+    """A step holds its place in a sequence, and a "Why:" its place under a rule."""
+    is_explanation = passage.form is Form.PROSE and passage.parent is not None
+    return passage.form is not Form.STEP and not passage.has_children and not is_explanation
+
+
+def _keys(words: Wording) -> tuple[int, int]:
+    """One finds a sentence in another order, the other a sentence that goes on."""
+    return hash(frozenset(words)), hash(words[:_OPENING])
+
+
+def _repeats(candidate: Sentence, parts: list[Wording], keeper: Sentence) -> bool:
+    whole = wording(keeper.text)
+    return (
+        _can_go(candidate.passage)
+        and all(word in whole for part in parts for word in part)
+        and len(terms(candidate.text)) >= _MIN_TERMS
+        and all(any(_says_the_same(part, said) for said in _assertions(keeper.text)) for part in parts)
+        and all(code.strip("`") in keeper.text for code in CODE.findall(candidate.text))
+        and same_subject(candidate.page, candidate.passage, keeper.page, keeper.passage)
+    )
+
+
+def _assertions(text: str) -> Iterator[Wording]:
+    """Each sentence, and each opening of one that the rest adds to rather than narrows."""
+    language = language_of(text)
+    for sentence in sentences(text):
+        yield wording(sentence)
+        for start, _ in clause_spans(sentence, language)[1:]:
+            if not language.opens("restriction", sentence[start:]):
+                yield wording(sentence[:start])
+
+
+def _says_the_same(one: Wording, other: Wording) -> bool:
+    """The same words, with at most one phrase moved. Two that trade places, as in "A calls B", change the meaning."""
+    if len(one) != len(other):
+        return False
+    head = Prefix.similarity(one, other)
+    end = len(one) - Postfix.similarity(one[head:], other[head:])
+    one, other = one[head:end], other[head:end]
+    return not one or (len(one) > 2 and any(one[at:] + one[:at] == other for at in range(1, len(one))))

@@ -1,0 +1,85 @@
+"""Tells a person's own words from what they pasted or quoted, and cuts them into clauses."""
+
+import re
+from collections.abc import Iterator
+
+from memoryreview.dreams.local.language import Language
+from memoryreview.text.passages import MARKER
+from memoryreview.text.words import CODE, sentences
+
+# People type short messages. In a longer one only the opening is taken to be theirs.
+_TYPED_LENGTH = 1200
+_LONGEST_SENTENCE = 400
+_ENCLOSED = re.compile(r"(```|~~~|\"\"\").*?(?:\1|\Z)|^<([\w-]+)[^<>\n]*>.*?(?:</\2>|\Z)", re.DOTALL | re.MULTILINE)
+_DOCUMENT = re.compile(r"\s*(?:#{1,6} |[-=_*]{3,}|(?:From|To|Subject|Von|Betreff|De|Asunto|От|Тема): |Dear \w+)")
+_MACHINE_LINE = re.compile(r"\s*(?:[>|$#{}\[<]|//|/\*|\d{4}-\d\d-\d\d[T ]\d|\d\d:\d\d|[A-Z]{4,5} +\[)| {4}|\t")
+_QUOTED = re.compile(r"\"[^\"]*\"|“[^”]*”|„[^“”]*[“”]|«[^»]*»|「[^」]*」|(?<!\w)'[^']{12,}'(?!\w)|" + CODE.pattern)
+_PAUSE = r"[,;:]\s+|\s+[—–-]+\s+|[，、；：—]\s*"
+PUNCTUATION = " ,;:.!—–-，、；：。！…"
+
+
+def own_sentences(message: str, language: Language) -> Iterator[str]:
+    """Verbatim, and without code, quoted lines, logs, or anything from the start of a pasted document on."""
+    text = message if len(message) <= _TYPED_LENGTH else message.strip().split("\n\n")[0][:_TYPED_LENGTH]
+    asked_to_keep = False
+    for line in _ENCLOSED.sub("\n", text).splitlines():
+        if _DOCUMENT.match(line):
+            return
+        if _MACHINE_LINE.match(line):
+            continue
+        marker = MARKER.match(line)
+        for sentence in _whole_sentences(line[marker.end() :] if marker else line):
+            plain = unquoted(sentence)
+            asked_to_keep |= any(language.has(cue, trimmed(plain, language)) for cue in ("remember", "standing"))
+            lead_in = re.match(r".*?(?::(?=\s|$)|：)", plain)
+            hands_over = lead_in and (lead_in.end() == len(plain) or language.has("handover", lead_in[0]))
+            if language.has("reported", lead_in[0] if lead_in else "") or (hands_over and not asked_to_keep):
+                return
+            if len(sentence) <= _LONGEST_SENTENCE:
+                yield sentence
+        if line.strip() and not asked_to_keep and language.opens("handover", line) and "\n\n" in text:
+            return
+
+
+def _whole_sentences(line: str) -> Iterator[str]:
+    """A full stop inside quotation marks ends nothing."""
+    at, plain = 0, unquoted(line)
+    for sentence in sentences(plain):
+        at = plain.index(sentence, at)
+        yield line[at : at + len(sentence)]
+        at += len(sentence)
+
+
+def unquoted(text: str) -> str:
+    """The text at the same length, with what it quotes blanked out so that no cue is found there."""
+    return _QUOTED.sub(lambda quoted: "_" * len(quoted[0]), text)
+
+
+def clause_spans(sentence: str, language: Language) -> list[tuple[int, int]]:
+    """Clauses end at punctuation, and before a joining word."""
+    plain = unquoted(sentence)
+    cuts = [pause.span() for pause in re.finditer(_PAUSE, plain)]
+    cuts += [(joint.start(), joint.start()) for joint in language.cues["joint"].finditer(plain)]
+    cuts.sort()
+    spans = zip([0, *(end for _, end in cuts)], [*(start for start, _ in cuts), len(sentence)], strict=True)
+    return [(start, end) for start, end in spans if sentence[start:end].strip(PUNCTUATION)]
+
+
+def trimmed(text: str, language: Language) -> str:
+    """Without the "oh, and" before it or the "thanks" after it."""
+    text = _stripped(text)
+    while filler := language.cues["filler"].match(text):
+        text = _stripped(text[filler.end() :])
+    return _stripped(language.cues["tail"].sub("", text))
+
+
+def without(cue: str, text: str, language: Language) -> str:
+    for found in reversed(list(language.cues[cue].finditer(unquoted(text)))):
+        head, tail = text[: found.start()].rstrip(), text[found.end() :].lstrip()
+        text = head + " " * (language.spaced and not tail.startswith(",")) + tail
+    return _stripped(text)
+
+
+def _stripped(text: str) -> str:
+    """Keeps the marks that open `.env` and `--force`."""
+    return re.sub(r"^(?:[\s,;:!—–，、；：。！…]|[.-]+(?=\s|$))+", "", text).rstrip(PUNCTUATION + "?？")

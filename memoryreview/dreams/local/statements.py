@@ -1,0 +1,139 @@
+"""What people asserted in earnest in the unread part of a session."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from memoryreview.dreams.local.language import Language, language_of
+from memoryreview.dreams.local.speech import PUNCTUATION, clause_spans, own_sentences, trimmed, unquoted
+from memoryreview.dreams.local.vocabulary import terms
+from memoryreview.dreams.snapshot import Transcript
+from memoryreview.review.drafts import Quote
+from memoryreview.text.secrets import find_secrets
+from memoryreview.transcripts.conversation import Turn
+
+_MASKED = "[secret removed]"
+_EYE_ROLL = re.compile("[🙄🙃😒🤡]")
+_NOTE_WRITTEN = re.compile(r"memor(?:y|ies)[/\\]([^\s\"']+\.md)")
+_RETRACTION_REACH = 3
+_REPLY_LENGTH = 600
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Statement:
+    text: str
+    """One sentence, verbatim."""
+    language: Language
+    session_id: str
+    position: int
+    at: datetime | None
+    asked_to_keep: bool
+    """The request to remember it stands in a neighbouring sentence."""
+    in_brief: bool
+    """It is part of a long task description, where "always" and "never" are about the task."""
+    disputes: bool
+    """Its message says that the agent has something wrong."""
+    reply_to: str
+    """The end of what the agent said just before."""
+    saved_to: frozenset[str]
+    """The names of the notes that the agent wrote in answer."""
+
+    @property
+    def quote(self) -> Quote:
+        return Quote(self.text, self.session_id, self.position)
+
+    @property
+    def when(self) -> str:
+        return f"On {self.at.day} {self.at:%b %Y}" if self.at else "In a session"
+
+
+def statements(transcript: Transcript) -> list[Statement]:
+    found: list[Statement] = []
+    spoken: list[int] = []
+    for position in range(transcript.unread_from, len(transcript.turns)):
+        turn = transcript.turns[position]
+        if turn.role != "user":
+            continue
+        spoken.append(position)
+        language = language_of(turn.content)
+        own = list(own_sentences(turn.content, language))
+        plain = [unquoted(sentence) for sentence in own]
+        if any(language.has("sarcasm", sentence) or _EYE_ROLL.search(sentence) for sentence in plain):
+            continue
+        retractions = [at for at, sentence in enumerate(plain) if language.has("retraction", sentence)]
+        if retractions:
+            is_about_this_turn = len(terms(" ".join(own[: retractions[0]]))) > 3
+            while found and not is_about_this_turn and found[-1].position in spoken[-_RETRACTION_REACH:]:
+                found.pop()
+            own = own[retractions[-1] :]
+        found += _asserted(own, language, transcript, position)
+    return found
+
+
+def _asserted(own: list[str], language: Language, transcript: Transcript, position: int) -> Iterator[Statement]:
+    turn = transcript.turns[position]
+    plain = [trimmed(unquoted(sentence), language) for sentence in own]
+    bare_requests = {at for at, sentence in enumerate(plain) if _is_only("remember", sentence, language)}
+    list_from = next((at for at, text in enumerate(own) if text.endswith((":", "："))), len(own))
+    if list_from < len(own) and not any(language.has(cue, plain[list_from]) for cue in ("remember", "standing")):
+        list_from = len(own)
+    disputes = any(language.has("denial", unquoted(sentence)) for sentence in own)
+    for at, sentence in enumerate(own):
+        if language.opens("hypothetical", plain[at]):
+            return
+        sentence = _up_to_hedge(sentence, language)
+        is_waived = at + 1 < len(own) and _is_only("one_off", plain[at + 1], language)
+        if at == list_from or is_waived or not _is_assertion(sentence, own[at], language):
+            continue
+        yield Statement(
+            sentence,
+            language,
+            transcript.id,
+            position,
+            turn.timestamp,
+            asked_to_keep=at > list_from or at + 1 in bare_requests or (at == 1 and 0 in bare_requests),
+            in_brief=len(turn.content) > 600,
+            disputes=disputes,
+            reply_to=_reply_to(transcript.turns, position),
+            saved_to=_saved_to(transcript.turns, position),
+        )
+
+
+def _is_only(cue: str, sentence: str, language: Language) -> bool:
+    return language.has(cue, sentence) and not terms(language.cues[cue].sub("", sentence))
+
+
+def _up_to_hedge(sentence: str, language: Language) -> str:
+    """In "never use X, it might break Y" only the reason is hedged. In "it is X now, I think" everything is."""
+    for start, end in clause_spans(sentence, language):
+        clause = unquoted(sentence)[start:end]
+        if language.has("hypothetical", clause) or language.has("reported", clause):
+            return sentence[:start].rstrip(PUNCTUATION) if len(terms(clause)) > 2 else ""
+    return sentence
+
+
+def _is_assertion(sentence: str, whole: str, language: Language) -> bool:
+    plain = trimmed(unquoted(whole), language)
+    # "Can you remember that ...?" is a request, but "remember the outage?" is not.
+    is_polite_request = language.opens("remember", plain) and language.opens("question", plain)
+    asks = plain.endswith(("?", "？")) or "¿" in plain
+    asks |= any(language.opens("question", plain[start:end]) for start, end in clause_spans(plain, language)[:1])
+    return bool(terms(sentence)) and (is_polite_request or not asks) and not (_MASKED in whole or find_secrets(whole))
+
+
+def _reply_to(turns: Sequence[Turn], position: int) -> str:
+    above = turns[position - 1] if position else None
+    return above.content[-_REPLY_LENGTH:] if above and above.role == "assistant" else ""
+
+
+def _saved_to(turns: Sequence[Turn], position: int) -> frozenset[str]:
+    names: set[str] = set()
+    for at in range(position + 1, len(turns)):
+        turn = turns[at]
+        if turn.role == "user":
+            break
+        if turn.name.lower() in ("write", "edit", "multiedit") and not turn.is_error:
+            path = turn.input.get("file_path") if isinstance(turn.input, dict) else turn.input
+            names.update(_NOTE_WRITTEN.findall(str(path)[:1000]))
+    return frozenset(names)

@@ -1,0 +1,67 @@
+"""Notes that an agent cannot find, because the index does not list them or lists them past what is loaded."""
+
+from collections.abc import Iterator
+
+from memoryreview.dreams.local.editing import creation
+from memoryreview.dreams.local.index_lines import LINE_LENGTH, IndexLines, Listing
+from memoryreview.dreams.local.memory import Memory, Page
+from memoryreview.dreams.local.memory_index import MemoryIndex
+from memoryreview.dreams.local.overflow import overflow
+from memoryreview.review.drafts import Draft, FileChange, Kind, Quote, Reliance
+from memoryreview.text.patch import Patch
+from memoryreview.text.words import shorten
+
+_ONE_BY_ONE = 5
+# So many lines stay under the size limit of a memory, in any script.
+_PER_SUB_INDEX = 20_000 // LINE_LENGTH
+
+
+def unlisted(memory: Memory, index: MemoryIndex, lines: IndexLines) -> Iterator[Draft]:
+    if not index.is_index:
+        return
+    missing = index.unlisted()
+    wanted = [lines.line(Listing.of(page)) for page in missing]
+    if len(missing) > _ONE_BY_ONE and not lines.fits(wanted):
+        yield from _sub_indexes(memory, missing, wanted, lines)
+    elif len(missing) > _ONE_BY_ONE:
+        yield _listed(missing, lines)
+    else:
+        yield from (_listed([page], lines) for page in missing)
+    yield from overflow(memory, index, lines)
+
+
+def _listed(pages: list[Page], lines: IndexLines) -> Draft:
+    added = [lines.add(Listing.of(page)) for page in pages]
+    patch = sum((change.patch for change, _ in added if change.patch), Patch())
+    one = len(pages) == 1
+    return Draft(
+        Kind.INDEX,
+        shorten(f"{pages[0].path[1:]} is" if one else f"{len(pages)} notes are", 75) + " missing from the index",
+        f"Agents find notes through the index, and nothing in it leads to {'this one' if one else 'these'}.",
+        (FileChange(added[0][0].path, patch),),
+        _openings(pages),
+        tuple(Reliance(page.path) for page in pages),
+        added[-1][1],
+    )
+
+
+def _sub_indexes(memory: Memory, pages: list[Page], wanted: list[str], lines: IndexLines) -> Iterator[Draft]:
+    paths = (f"/more-notes{f'-{number}' * (number > 1)}.md" for number in range(1, len(memory.pages) + 2))
+    free = (path for path in paths if path not in memory.pages)
+    for start, path in zip(range(0, len(pages), _PER_SUB_INDEX), free, strict=False):
+        batch = pages[start : start + _PER_SUB_INDEX]
+        topics = ", ".join(Listing.of(page).title for page in batch[:10])
+        pointer, warnings = lines.add(Listing(path, "More notes", topics))
+        yield Draft(
+            Kind.INDEX,
+            f"{len(batch)} notes are missing from the index, which has no room for them",
+            f"Their lines would lie past what an agent loads. This lists them in {path} and adds one line that leads there.",
+            (creation(path, wanted[start : start + _PER_SUB_INDEX], batch[0].document.newline), pointer),
+            _openings(batch),
+            tuple(Reliance(page.path) for page in batch),
+            warnings,
+        )
+
+
+def _openings(pages: list[Page]) -> tuple[Quote, ...]:
+    return tuple(page.quote(page.passages[0].start, page.passages[0].start + 1) for page in pages[:3])

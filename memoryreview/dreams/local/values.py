@@ -1,0 +1,99 @@
+"""Swaps the days, times, amounts and addresses of a saved sentence for those that a person gave."""
+
+import re
+from dataclasses import dataclass
+
+from memoryreview.dreams.local.language import Language
+from memoryreview.dreams.local.vocabulary import Terms, ordered_terms, terms
+
+_NUMBER = r"\d+(?:[.,]\d+)*"
+_SHAPES = {
+    "address": r"https?://[!-~]*[\w/]|[a-z0-9._+-]+@[a-z0-9.-]*[a-z]",
+    "date": r"\d{4}-\d\d-\d\d",
+    "time": r"\d\d?(?:[:.]\d\d)? ?[ap]m\b|\d\d?:\d\d",
+    "money": rf"[$€£¥]{_NUMBER}k?",
+    "percent": rf"{_NUMBER} ?%",
+    "number": rf"v?{_NUMBER}(?:st|nd|rd|th|k)?",
+}
+_PATTERNS = {
+    kind: re.compile(rf"(?<![a-z0-9_./#])(?<![a-z]-)(?:{shape})(?![0-9_])", re.I) for kind, shape in _SHAPES.items()
+}
+_NAMED_KINDS = ("weekday", "month", "frequency", "number")
+# "at 10" may replace "at 9:30", and "to 65" may replace "$50".
+_BARE_NUMBER_FITS = ("time", "money", "percent")
+
+
+@dataclass(frozen=True)
+class Value:
+    kind: str
+    start: int
+    end: int
+    text: str
+    """With its unit, if that is one of time or size."""
+    neighbours: tuple[str, str]
+    """The terms before and after it."""
+    has_unit: bool
+
+    @property
+    def key(self) -> Terms:
+        return terms(re.sub(r"(?<=\d)(?=[^\W\d])|:00|\b0(?=\d)|[$€£¥%]", " ", self.text))
+
+
+def values(text: str, language: Language) -> list[Value]:
+    """From left to right. "Monday and Thursday" and "9 to 17" are one value each."""
+    spans: list[tuple[int, int, str]] = []
+    for kind, pattern in [*_PATTERNS.items(), *((kind, language.cues[kind]) for kind in _NAMED_KINDS)]:
+        for found in pattern.finditer(text):
+            if all(found.end() <= start or end <= found.start() for start, end, _ in spans):
+                spans.append((*found.span(), kind))
+    joined: list[tuple[int, int, str]] = []
+    for start, end, kind in sorted(spans):
+        gap = text[joined[-1][1] : start].strip() if joined and joined[-1][2] == kind else "no"
+        if gap in ("-", "–", ",", "/") or language.cues["range"].fullmatch(gap):
+            start = joined.pop()[0]
+        joined.append((start, end, kind))
+    return [_value(text, *span, language) for span in joined]
+
+
+def _value(text: str, start: int, end: int, kind: str, language: Language) -> Value:
+    rest = text[end:].lstrip()
+    unit = language.cues["measure"].match(rest) if kind == "number" else None
+    if unit:
+        end = len(text) - len(rest) + unit.end()
+    before, after = ordered_terms(text[:start])[-1:], ordered_terms(" ".join(text[end:].split()[:1]))[:1]
+    return Value(kind, start, end, text[start:end], ("".join(before), "".join(after)), bool(unit))
+
+
+def swap_values(saved: str, old: list[Value], new: list[Value], rejected: Terms) -> str | None:
+    """None unless each new value has one evident place."""
+    swaps: dict[Value, Value] = {}
+    for value in new:
+        if any(value.key == other.key for other in old):
+            continue
+        fits = {other: _fit(other, value, rejected) for other in old if other not in swaps}
+        best = [other for other, fit in fits.items() if fit == max(fits.values()) > 0]
+        if len(best) != 1:
+            return None
+        swaps[best[0]] = value
+    for place in sorted(swaps, key=lambda value: -value.start):
+        saved = saved[: place.start] + _in_style_of(place, swaps[place]) + saved[place.end :]
+    return saved
+
+
+def _fit(old: Value, new: Value, rejected: Terms) -> int:
+    is_bare = new.kind == "number" and not new.has_unit
+    if old.kind != new.kind and not (is_bare and old.kind in _BARE_NUMBER_FITS):
+        return 0
+    same = [mine == theirs != "" for mine, theirs in zip(old.neighbours, new.neighbours, strict=True)]
+    counts_other_things = is_bare and old.neighbours[1] and new.neighbours[1] and not any(same)
+    if counts_other_things or (new.has_unit and not old.has_unit):
+        return 0
+    return 1 + (old.kind == new.kind) + sum(same) + bool(old.key & new.key) + 4 * bool(old.key & rejected)
+
+
+def _in_style_of(old: Value, new: Value) -> str:
+    if new.kind == "number" and not new.has_unit and (old.has_unit or old.kind in ("money", "percent")):
+        return re.sub(_NUMBER, new.text, old.text, count=1)
+    if new.kind in ("weekday", "month") and old.text[0].isupper():
+        return re.sub(r"[^\W\d]{4,}|^[^\W\d]+", lambda word: word[0].capitalize(), new.text)
+    return new.text

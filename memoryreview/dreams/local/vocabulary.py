@@ -1,0 +1,95 @@
+"""Two ways to compare text in any language: loosely, by what it is about, and strictly, by what it says."""
+
+import re
+import sys
+import unicodedata
+from functools import lru_cache
+from itertools import chain
+
+from memoryreview.dreams.local.language import in_any_language
+from memoryreview.text.words import HAN, KATAKANA, SPACED_WORD, WORD, is_unspaced
+
+NOT = "¬"
+_STOP = in_any_language("stop")
+_NEGATIONS = in_any_language("negations")
+_EMPTY = in_any_language("empty")
+_ENDINGS = sorted(in_any_language("endings"), key=lambda ending: (-len(ending), ending))
+_HAN_STOP = re.compile("|".join(sorted(filter(is_unspaced, _STOP), key=lambda word: (-len(word), word))))
+_UNSPACED_NEGATION = re.compile("|".join(sorted(filter(is_unspaced, _NEGATIONS))))
+_RUN = re.compile(rf"{SPACED_WORD}|[{KATAKANA}]+|[{HAN}]+")
+_WORD_OR_SIGN = re.compile(rf"(?<!\w)-(?=\d)|{WORD.pattern}|!=|~~|\[[ x]\]|[<>=≠≤≥?？←→✓✗✅❌]")
+_HAN = re.compile(f"[{HAN}]")
+_STEM_LENGTH = 7
+
+Terms = frozenset[str]
+
+
+def ordered_terms(text: str) -> list[str]:
+    """The stems of the words that carry meaning. Han text gives pairs of characters."""
+    return list(chain.from_iterable(map(_terms_of, chain.from_iterable(map(_runs, text.split())))))
+
+
+def terms(text: str) -> Terms:
+    return frozenset(ordered_terms(text))
+
+
+def wording(text: str) -> tuple[str, ...]:
+    """Every word that could change the meaning, in order. Case, emphasis and articles are gone; negations are NOT."""
+    return tuple(chain.from_iterable(map(_wording_of, text.split())))
+
+
+def is_negated(text: str) -> bool:
+    return NOT in wording(text) or bool(_UNSPACED_NEGATION.search(text))
+
+
+def figures(among: Terms) -> Terms:
+    return frozenset(term for term in among if any(map(str.isdigit, term)))
+
+
+def share(part: Terms, whole: Terms) -> float:
+    """How much of `part` is in `whole`."""
+    return len(part & whole) / len(part) if part else 0
+
+
+@lru_cache(maxsize=200_000)
+def _runs(chunk: str) -> tuple[str, ...]:
+    return tuple(_RUN.findall(unicodedata.normalize("NFKC", chunk).replace("’", "'")))
+
+
+@lru_cache(maxsize=200_000)
+def _terms_of(run: str) -> tuple[str, ...]:
+    if _HAN.match(run):
+        parts = _HAN_STOP.split(run)
+        return tuple(sys.intern(part[at : at + 2]) for part in parts if part for at in range(max(1, len(part) - 1)))
+    word = run.casefold()
+    if word in _NEGATIONS or (word in _STOP and not (len(run) == 2 and run.isupper())):  # "US" is not "us"
+        return ()
+    parts = re.split(r"[-_/]", word.removesuffix("'s"))
+    return tuple(sys.intern(_stem(part)) for part in parts if part and (len(parts) == 1 or part not in _STOP))
+
+
+def _stem(word: str) -> str:
+    if not word.isalpha() or is_unspaced(word):
+        return word
+    word = "".join(char for char in unicodedata.normalize("NFD", word) if char.isalpha())
+    while ending := next((end for end in _ENDINGS if word.endswith(end) and len(word) - len(end) > 2), ""):
+        word = word.removesuffix(ending)
+    return re.sub(r"(.)\1$", r"\1", word)[:_STEM_LENGTH]
+
+
+@lru_cache(maxsize=200_000)
+def _wording_of(chunk: str) -> tuple[str, ...]:
+    words = _WORD_OR_SIGN.findall(unicodedata.normalize("NFKC", chunk).casefold().replace("’", "'"))
+    return tuple(
+        NOT if word in _NEGATIONS else sys.intern(word.removesuffix("s") if len(word) > 3 and word.isalpha() else word)
+        for word in words
+        if word not in _EMPTY
+    )
+
+
+_SCOPES = terms(" ".join(in_any_language("scopes")))
+
+
+def in_scopes(among: Terms) -> Terms:
+    """The terms, such as "staging" or "iOS", under which the same words mean different things."""
+    return among & _SCOPES
