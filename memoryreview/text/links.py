@@ -41,6 +41,10 @@ def links(document: Document) -> Iterator[Link]:
                 yield Link(at, link.span(), link["label"], link["target"], link.span("target"))
 
 
+def unlinked(text: str) -> str:
+    return _LINK.sub(r"\g<label>", text)
+
+
 def mentions(text: str) -> list[str]:
     """What the text points to without a Markdown link: `[[names]]` and bare file names."""
     text = _LINK.sub("", text) if "](" in text else text

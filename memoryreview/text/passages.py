@@ -7,7 +7,7 @@ from enum import Enum, auto
 from memoryreview.text.document import Document
 
 MARKER = re.compile(r"[ \t]*(?:[-*+•]|(?P<number>\d{1,3})[.)])[ \t]+")
-_SEPARATOR = re.compile(r"\s*(?:[-*_=|: ]{3,}|§|)\s*$")
+_SEPARATOR = re.compile(r"[-*_=|: ]{3,}|§|")
 _LABEL = re.compile(r"\*\*[^*]{1,30}(?:[:：]\*\*|\*\*[:：])|(?:Why|How to apply):")
 _CLOSED = (".", "!", "?", "。", "！", "？", ":", "：")
 
@@ -56,7 +56,7 @@ def _blocks(document: Document) -> list[Passage]:
         elif at in document.headings:
             section = at
             continue
-        elif _SEPARATOR.match(line):
+        elif _SEPARATOR.fullmatch(stripped.rstrip()):
             continue
         elif marker := MARKER.match(line):
             form, continues, line = Form.STEP if marker["number"] else Form.BULLET, False, line[marker.end() :]

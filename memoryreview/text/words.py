@@ -1,7 +1,6 @@
 """Words and sentences, also in scripts that have no spaces."""
 
 import re
-from collections.abc import Iterator
 
 HAN = "\u3400-\u9fff\uf900-\ufaff々"
 HIRAGANA = "\u3041-\u309f"
@@ -14,7 +13,8 @@ WORD = re.compile(rf"{SPACED_WORD}|[{KATAKANA}]+|[{HAN}{HIRAGANA}]")
 """A path, an address or a version is one word. So is each Han or hiragana character."""
 
 _UNSPACED = re.compile(f"[{UNSPACED}]")
-_STOP = re.compile(r"`[^`\n]+`|(?P<stop>[.!?…]+[*_\"”»)]*(?=\s)|[。！？]+)")
+_STOP = re.compile(r"`[^`\n]+`|(?P<stop>[.!?…][*_\"”»)]*(?=\s)|[。！？]+)")
+_INNER_STOP = re.compile(r"[.!?…。！？].", re.DOTALL)
 _ABBREVIATION = re.compile(r"(?:\b(?:Dr|Mrs?|Ms|Prof|Sra?|St|Nr|vs|ca|bzw|approx|incl)|(?:^|[\s.(])[^\W\d])\.$")
 
 
@@ -22,17 +22,17 @@ def is_unspaced(text: str) -> bool:
     return not text.isascii() and bool(_UNSPACED.search(text))
 
 
-def sentence_spans(text: str) -> Iterator[tuple[int, int]]:
+def sentence_spans(text: str) -> list[tuple[int, int]]:
     """Where each sentence starts and ends, with its closing mark and without the space around it."""
+    if not _INNER_STOP.search(text):
+        return [(len(text) - len(text.lstrip()), len(text.rstrip()))] if text.strip() else []
     ends = [
         stop.end()
         for stop in _STOP.finditer(text)
         if stop["stop"] and not _ABBREVIATION.search(text, max(0, stop.end() - 8), stop.end())
     ]
-    for start, end in zip([0, *ends], [*ends, len(text)], strict=True):
-        piece = text[start:end]
-        if piece.strip():
-            yield end - len(piece.lstrip()), start + len(piece.rstrip())
+    pieces = ((start, end, text[start:end]) for start, end in zip([0, *ends], [*ends, len(text)], strict=True))
+    return [(end - len(piece.lstrip()), start + len(piece.rstrip())) for start, end, piece in pieces if piece.strip()]
 
 
 def sentences(text: str) -> list[str]:

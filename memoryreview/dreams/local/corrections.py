@@ -1,15 +1,16 @@
 """Saved sentences that a person's later words show to be wrong."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from rapidfuzz.distance import Postfix, Prefix
 
+from memoryreview.dreams.local.claims import Claim
 from memoryreview.dreams.local.editing import changes
 from memoryreview.dreams.local.memory import Memory, Page, Sentence
 from memoryreview.dreams.local.memory_index import MemoryIndex
-from memoryreview.dreams.local.revision import Claim, Revision, claims, revise
+from memoryreview.dreams.local.revision import Revision, revise
 from memoryreview.dreams.local.statements import Statement
 from memoryreview.dreams.local.subjects import same_subject
 from memoryreview.dreams.local.tables import revise_row
@@ -19,6 +20,7 @@ from memoryreview.text.passages import Form, Passage
 from memoryreview.text.patch import Edit
 from memoryreview.text.words import WORD, shorten
 
+_LONGEST_SENTENCE = 1000
 _UNKNOWN_ORDER = "It is not known whether the note or this conversation came first. Check which one is current."
 
 
@@ -35,12 +37,11 @@ class Corrections:
         self._memory, self._index = memory, index
         self._amended: dict[Sentence, _Amendment] = {}
 
-    def hear(self, statement: Statement) -> bool:
-        """True where the statement is about something saved, and so is no new fact."""
+    def hear(self, claims: Iterable[Claim]) -> bool:
+        """Takes the claims of one statement. True where it is about something saved, and so is no new fact."""
         is_about_memory = False
-        for claim in claims(statement):
-            if not claim.announces and not statement.reply_to and not self._amended:
-                continue
+        for claim in claims:
+            statement = claim.statement
             for sentence, revision in self._addressed(claim):
                 is_about_memory = True
                 written = _written(sentence)
@@ -56,7 +57,7 @@ class Corrections:
         found = [
             (sentence, revision)
             for sentence in self._memory.about(terms(claim.clause) | claim.rejected | claim.borrowed)
-            if not self._index.is_entry(sentence) and (revision := self._revision(sentence, claim))
+            if self._can_change(sentence) and (revision := self._revision(sentence, claim))
         ]
         if not found:
             return []
@@ -64,6 +65,11 @@ class Corrections:
         copies = [pair for pair in found if pair[0] is best or _is_copy(pair[0], best)]
         is_tied = any(pair[1].fit > best_revision.fit - 0.1 for pair in found if pair not in copies)
         return [] if is_tied else copies
+
+    def _can_change(self, sentence: Sentence) -> bool:
+        """A journal says what was true then, and an index line changes with its note."""
+        is_kept_as_is = self._index.is_journal(sentence.page) or self._index.is_entry(sentence)
+        return not is_kept_as_is and len(sentence.text) <= _LONGEST_SENTENCE
 
     def _revision(self, sentence: Sentence, claim: Claim) -> Revision | None:
         saved = self._amended[sentence].text if sentence in self._amended else sentence.text
@@ -80,8 +86,10 @@ class Corrections:
         group_of: dict[Passage, object] = {}
         for sentence, amendment in self._amended.items():
             if amendment.text != sentence.text:
-                key = group_of.setdefault(sentence.passage, (amendment.sources[-1], wording(sentence.text)))
-                groups[key].append(sentence)
+                summaries = (page.document.bare_lines[at] for page, at in self._index.summaries(sentence.page))
+                is_summed_up = any(_carried_over(line, sentence.text, amendment.text) != line for line in summaries)
+                key = sentence.page if is_summed_up else (amendment.sources[-1], wording(sentence.text))
+                groups[group_of.setdefault(sentence.passage, key)].append(sentence)
         return map(self._draft, groups.values())
 
     def _draft(self, sentences: list[Sentence]) -> Draft:
@@ -109,6 +117,8 @@ class Corrections:
             reason = f"{latest.when} the user said the opposite of what {first.page.path} still says."
         if len(amendment.sources) > 1:
             reason += " They changed it more than once; this is their latest word."
+        if len({frozenset(wording(each.text)) for each in sentences}) > 1:
+            reason += " A second correction touches the same lines."
         if lines:
             reason += " The note's summary repeats it and changes too."
         sources = dict.fromkeys(source for sentence in sentences for source in self._amended[sentence].sources[::-1])

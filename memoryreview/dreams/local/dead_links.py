@@ -5,7 +5,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from memoryreview.dreams.local.editing import changes, cut_section
+from memoryreview.dreams.local.editing import changes
 from memoryreview.dreams.local.language import language_of
 from memoryreview.dreams.local.memory import Memory, Page
 from memoryreview.dreams.local.memory_index import MemoryIndex
@@ -74,10 +74,9 @@ def _draft(
             f"There is no {link.target}. {heir.path} matches it and has no index line, so the link now leads there."
         )
         index.note_listed(heir)
-    elif passage and is_alone and (copy or not states_fact):
+    elif is_alone and (copy or not states_fact):
         reason = "An agent that follows the link finds nothing, and the line holds no fact of its own, so it goes."
-        members = page.sections[passage.section]
-        edit = cut_section(page, members) if len(members) == 1 else Edit(at, at + 1)
+        edit = Edit(at, at + 1)
         if copy:
             relies_on.append(Reliance(copy.page.path, copy.passage.start, copy.passage.end))
             quotes.append(copy.page.quote(copy.passage.start, copy.passage.end))

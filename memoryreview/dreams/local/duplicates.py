@@ -28,7 +28,10 @@ def duplicates(memory: Memory, index: MemoryIndex) -> Iterator[Draft]:
         yield _deletion(page, dict(zip(page.passages, kept, strict=True)), index)
 
     by_page: defaultdict[Page, Copies] = defaultdict(dict)
-    for passage, (page, keeper) in repeats([page for page in pages if page not in twins]).items():
+    found = repeats([page for page in pages if page not in twins])
+    if index.page and index.is_index:
+        found |= repeats([index.page])
+    for passage, (page, keeper) in found.items():
         by_page[page][passage] = keeper
     for page, copies in by_page.items():
         if len(copies) < len(page.passages):
@@ -94,7 +97,7 @@ def _draft(page: Page, copies: Copies, file_changes: tuple[FileChange, ...], who
         title = shorten(f"{page.path} only repeats {keeper.page.path}", 100)
         reason = f"All that {page.path} says is also {place}. This deletes the copy and leaves no link to it."
     else:
-        title = shorten(f"Saved twice: {passage.text.replace('**', '')}", 100)
+        title = shorten(f"Saved twice: {passage.text.replace('**', '').rstrip('.。')}", 100)
         says_more = len(wording(keeper.text)) > len(wording(passage.text)) or keeper.passage.has_children
         reason = f"{page.path} repeats what is {place}{', which says more' * says_more}. That copy stays."
     shown = [page.quote(each.start, each.end) for each in list(copies)[:3]]

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
+from memoryreview.dreams.local.claims import claims
 from memoryreview.dreams.local.corrections import Corrections
 from memoryreview.dreams.local.dead_links import dead_links
 from memoryreview.dreams.local.duplicates import duplicates
@@ -39,7 +40,8 @@ def dream(snapshot: Snapshot, report: Report) -> list[Draft]:
 
     corrections, new_facts = Corrections(memory, index), NewFacts(memory, index)
     for statement in reporting(Phase.CONSOLIDATE, said, len(said)):
-        new_facts.hear(statement, is_about_memory=corrections.hear(statement))
+        claimed = list(claims(statement))
+        new_facts.hear(statement, claimed, is_about_memory=corrections.hear(claimed))
 
     # In this order, so that nothing is added to a note that goes, and a renamed note is not listed anew.
     lines = IndexLines(memory, index)

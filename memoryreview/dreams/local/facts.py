@@ -1,5 +1,6 @@
 """Finds the lasting fact in a statement, and words it to be read without the conversation."""
 
+import re
 from dataclasses import dataclass
 from enum import IntEnum
 
@@ -45,7 +46,7 @@ def fact_in(statement: Statement) -> Fact | None:
     sentence, language = statement.text, statement.language
     spans = clause_spans(sentence, language)
     clauses = [trimmed(unquoted(sentence[start:end]), language) for start, end in spans]
-    grounds = ((at, _ground(clause, statement)) for at, clause in enumerate(clauses))
+    grounds = ((at, _ground(clause, language)) for at, clause in enumerate(clauses))
     first, ground = next(((at, ground) for at, ground in grounds if ground is not None), (0, None))
     if statement.asked_to_keep:
         first, ground = 0, Ground.ASKED
@@ -55,24 +56,21 @@ def fact_in(statement: Statement) -> Fact | None:
         first = 0  # The request comes last: "..., remember that".
     if any(language.has("one_off", clause) for clause in clauses[:first]) and ground is Ground.RULE:
         return None
-    while first and language.opens("condition", clauses[first - 1]):
+    while first and (language.opens("condition", clauses[first - 1]) or language.has("dangling", clauses[first])):
         first -= 1
     last = _last_clause(clauses, first, language)
     text = _without_request(sentence[spans[first][0] : spans[last][1]], language)
-    if text.startswith(language.phrases.get("subordinate", "\n")):
-        text = language.phrases["said"].format(trimmed(sentence[spans[first][0] : spans[last][1]], language))
-    if language.opens("errand", text) and ground is Ground.ASKED:
+    if ground is Ground.ASKED and language.opens("errand", text) and not statement.asked_to_keep:
         if not language.has("habit", text):
             return None
         text = text.removeprefix("to ")
     plain = unquoted(text)
-    is_lasting = not language.has("one_off", plain) and not language.has("dangling", plain)
+    is_lasting = not language.has("one_off", plain) and not language.has("dangling", re.split("[,，、]", plain)[0])
     is_whole = len(terms(text)) > 1 or (ground is Ground.PERSONAL) or len(WORD.findall(text)) > 2
     return Fact(text, ground, (statement,)) if is_lasting and is_whole and terms(text) else None
 
 
-def _ground(clause: str, statement: Statement) -> Ground | None:
-    language = statement.language
+def _ground(clause: str, language: Language) -> Ground | None:
     if language.has("remember", clause):
         return Ground.ASKED
     if language.has("standing", clause):

@@ -12,10 +12,11 @@ from memoryreview.dreams.local.vocabulary import terms
 from memoryreview.review.drafts import FileChange
 from memoryreview.text.document import Document
 from memoryreview.text.index import MAX_LINES, MAX_UNITS, Entry, loaded_end, units
-from memoryreview.text.links import as_target, resolve
+from memoryreview.text.links import as_target, resolve, unlinked
 from memoryreview.text.passages import Form
 from memoryreview.text.patch import Edit, Patch
 from memoryreview.text.paths import INDEX_PATH
+from memoryreview.text.secrets import MASK, find_secrets
 from memoryreview.text.words import sentences, shorten
 
 LINE_LENGTH = 150
@@ -38,8 +39,13 @@ class Listing:
             title = re.sub(r"[-_]+", " ", re.sub(r"^(?:user|feedback|project|reference)[-_]", "", title))
             title = title[:1].upper() + title[1:]
         opening = next((each.text for each in page.passages if each.form not in (Form.VERBATIM, Form.ROW)), "")
-        hook = page.fields.get("description") or "".join(sentences(opening)[:1])
-        return cls(page.path, title, hook, page.fields.get("type", ""))
+        hook = unlinked(page.fields.get("description") or "".join(sentences(opening)[:1]))
+        return cls(
+            page.path,
+            page.stem if find_secrets(title) else title,
+            "" if find_secrets(hook) or MASK in hook else hook,
+            page.fields.get("type", ""),
+        )
 
 
 class IndexLines:
@@ -76,7 +82,7 @@ class IndexLines:
             return f"{link} | {hook.replace('|', '/')} |"
         if not hook or not model.hook or terms(hook) <= terms(label):
             return link + "**" * model.separator.startswith("**")
-        return link + model.separator + (hook if model.hook.endswith((".", "。")) else hook.rstrip(".。"))
+        return link + model.separator + hook.rstrip(".。") + "." * (model.hook[-1] == "." and hook[-1] not in "…!?")
 
     def fits(self, lines: list[str]) -> bool:
         return len(lines) <= self._lines_left and units(lines) <= self.units_left
@@ -109,5 +115,4 @@ class IndexLines:
         if not sections:
             return len(document.lines)
         best = max(sections, key=fit)
-        below = best + 1 + (document.bare_lines[best + 1 : best + 2] == ("",))
-        return self._section_ends.get(best, below)
+        return self._section_ends.get(best, best + 1)

@@ -34,10 +34,12 @@ class Page:
 
     @cached_property
     def heading(self) -> str:
-        """The heading that the note opens with, if it has one."""
-        first = min(self.document.headings, default=None)
-        opens = first is not None and (not self.passages or first < self.passages[0].start)
-        return self.document.headings[first][1] if first is not None and opens else ""
+        """The heading that the whole note is under, if there is one."""
+        headings = self.document.headings
+        if not headings or (self.passages and self.passages[0].section < 0):
+            return ""
+        (level, title), *others = headings.values()
+        return title if all(other > level for other, _ in others) else ""
 
     @cached_property
     def title(self) -> str:
@@ -77,15 +79,18 @@ class Memory:
         self.pages: dict[str, Page] = {}
         self._sentences: defaultdict[str, list[Sentence]] = defaultdict(list)
         self._topics: defaultdict[str, list[Page]] = defaultdict(list)
+        self._subjects: set[str] = set()
 
     def add(self, note: Note) -> None:
         page = self.pages[note.path] = Page(note)
         for term in page.topic | terms(page.fields.get("description", "")):
             self._topics[term].append(page)
-        for sentence in _sentences(page):
-            heading = page.document.trails[sentence.passage.start][-1:]
-            for term in set(ordered_terms(" ".join((sentence.text, *heading)))):
-                self._sentences[term].append(sentence)
+        for section, members in page.sections.items():
+            heading = ordered_terms(page.document.headings[section][1]) if section >= 0 else []
+            self._subjects.update(heading)
+            for sentence in _sentences(page, members):
+                for term in {*ordered_terms(sentence.text), *heading}:
+                    self._sentences[term].append(sentence)
 
     def weight(self, term: str) -> float:
         """Higher for rarer terms."""
@@ -107,20 +112,24 @@ class Memory:
     def saying(self, claim: str, besides: Passage | None = None) -> Sentence | None:
         """A sentence whose passage already says what `claim` says, in much the same words."""
         wanted = terms(claim)
+        names = terms(" ".join(word for word in claim.split()[1:] if word != word.lower()))
+        essential = figures(wanted) | names | (wanted & self._subjects)
         for sentence in self.about(wanted):
             said = terms(sentence.passage.text) | sentence.context
+            # Words that only the claim has are a reason or an aside. Where both have their own, they may disagree.
+            enough = 0.6 if terms(sentence.text) <= wanted else 0.8
             if (
                 sentence.passage is not besides
-                and share(wanted, said) >= 0.7
-                and figures(wanted) <= said
+                and share(wanted, said) >= enough
+                and essential <= said
                 and is_negated(claim) in (is_negated(sentence.text), is_negated(sentence.passage.text))
             ):
                 return sentence
         return None
 
 
-def _sentences(page: Page) -> Iterator[Sentence]:
-    for passage in page.passages:
+def _sentences(page: Page, members: list[Passage]) -> Iterator[Sentence]:
+    for passage in members:
         if passage.form is Form.ROW:
             yield Sentence(page, passage, passage.text)
         elif passage.form is not Form.VERBATIM:

@@ -1,7 +1,7 @@
 """Swaps the name, tool or place in a saved sentence for the one that a person gave."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from memoryreview.dreams.local.language import Language
 from memoryreview.dreams.local.vocabulary import Terms, terms
@@ -30,15 +30,19 @@ def phrases(text: str, other: str, language: Language, known: Terms = frozenset(
 
     def is_name(at: int) -> bool:
         word = tokens[at][0]
-        return bool(_IDENTIFIER.search(word)) or (at > 0 and capitals_name and word != word.lower())
+        # Any word may open a sentence with a capital, so there it takes two.
+        is_telling = at > 0 or (len(tokens) > 1 and tokens[1][0].istitle())
+        return bool(_IDENTIFIER.search(word)) or (is_telling and capitals_name and word != word.lower())
 
-    def is_own(word: str) -> bool:
-        return bool(terms(word)) and (word not in other if is_unspaced(word) else not terms(word) <= shared)
+    def is_own(at: int) -> bool:
+        word = tokens[at][0]
+        if is_unspaced(word) or CODE.fullmatch(word):
+            return word.strip("`") not in other and (word[0] == "`" or bool(terms(word)))
+        ends_name = at > 1 and word.istitle() and is_name(at) and runs and runs[-1][-1] == at - 1 and is_name(at - 1)
+        return bool(terms(word)) and bool(ends_name or not terms(word) <= shared)
 
     runs: list[list[int]] = []
-    for at, token in enumerate(tokens):
-        if not is_own(token[0]):
-            continue
+    for at in filter(is_own, range(len(tokens))):
         last = runs[-1][-1] if runs else -9
         # One small word may stand inside a name: "Dr Lee at Harbour Dental".
         bridged = at - last == 2 and is_name(at) and tokens[at - 1][0].isalpha() and not terms(tokens[at - 1][0])
@@ -60,26 +64,42 @@ def phrases(text: str, other: str, language: Language, known: Terms = frozenset(
 def swap_name(saved: str, said: str, context: Terms, rejected: Terms, language: Language, sure: bool) -> str | None:
     """`sure` is for a person who plainly disputes the sentence: then the two need not be built alike."""
     old, new = phrases(saved, said, language), phrases(said, saved, language, context)
-    new = [phrase for phrase in new if phrase.is_name] or new
-    if named := [phrase for phrase in old if terms(phrase.text) & rejected]:
-        pairs = [(place, phrase) for place in named for phrase in new[-1:] if len(new) == 1 or phrase.after]
+    old = [phrase for phrase in old if not language.cues["weekday"].fullmatch(phrase.text)]
+    names = [phrase for phrase in old if phrase.is_name]
+    new = [phrase for phrase in new if phrase.is_name] or [each for each in new if not language.has("state", each.text)]
+    if named := [_narrowed(phrase, rejected) for phrase in old if terms(phrase.text) & rejected]:
+        pairs = [(place, phrase) for place in named for phrase in new if len(new) == 1 or place.after == phrase.after]
     else:
-        pairs = [(place, phrase) for place in old for phrase in new if _same_part(place, phrase, language, sure)]
+        places = names if names and new and new[0].is_name else old
+        pairs = [(place, phrase) for place in places for phrase in new if _same_part(place, phrase, language, sure)]
         pairs = [pair for pair in pairs if pair[0].is_name] or pairs
-        names = [phrase for phrase in old if phrase.is_name]
-        if not pairs and sure and len(names) == len(new) == 1 and new[0].is_name:
+        is_only_name = len(names) == len(new) == 1 and new[0].is_name
+        if not pairs and is_only_name and (sure or names[0].text[0] == new[0].text[0] == "`"):
             pairs = [(names[0], new[0])]
-    if len(pairs) != 1 or len(pairs[0][1].text.split()) > 6:
+    if len(pairs) != 1 or len(pairs[0][1].text.split()) > (6 if pairs[0][1].is_name else 2):
         return None
     place, phrase = pairs[0]
     text = phrase.text
-    if CODE.fullmatch(place.text) and "`" not in text:
+    if saved[: place.start].count("`") % 2:
+        text = text.strip("`")
+    elif CODE.fullmatch(place.text) and "`" not in text:
         text = f"`{text}`"
     return saved[: place.start] + text + saved[place.end :]
 
 
+def _narrowed(phrase: Phrase, rejected: Terms) -> Phrase:
+    """Of `npm run dev` only npm goes, but a first name takes the surname with it."""
+    hits = [word for word in re.finditer(SPACED_WORD, phrase.text) if terms(word[0]) & rejected]
+    if not hits or phrase.text.istitle() or terms(phrase.text) <= rejected:
+        return phrase
+    start, end = hits[0].start(), hits[-1].end()
+    return replace(phrase, start=phrase.start + start, end=phrase.start + end, text=phrase.text[start:end])
+
+
 def _same_part(old: Phrase, new: Phrase, language: Language, sure: bool) -> bool:
     if not old.after or old.after != new.after:
+        return False
+    if old.text.startswith("`") and not new.is_name:
         return False
     if old.after in language.words["copulas"]:
         return sure or (old.is_name and new.is_name)

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
+from memoryreview.dreams.local.claims import Claim
 from memoryreview.dreams.local.editing import changes
 from memoryreview.dreams.local.facts import Fact, Ground, fact_in
 from memoryreview.dreams.local.index_lines import IndexLines
@@ -11,7 +12,7 @@ from memoryreview.dreams.local.memory import Memory
 from memoryreview.dreams.local.memory_index import MemoryIndex
 from memoryreview.dreams.local.new_notes import NewNotes
 from memoryreview.dreams.local.placement import Placement, addition
-from memoryreview.dreams.local.revision import claims, revise
+from memoryreview.dreams.local.revision import revise
 from memoryreview.dreams.local.statements import Statement
 from memoryreview.dreams.local.vocabulary import Terms, figures, is_negated, share, terms
 from memoryreview.review.drafts import Draft, Kind
@@ -19,7 +20,7 @@ from memoryreview.text.words import shorten
 
 _RIVALS = 50
 _GROUNDS = {
-    Ground.ASKED: ("asked for this to be remembered", "project"),
+    Ground.ASKED: ("asked for this to be kept", "project"),
     Ground.STANDING: ("made this a standing rule", "feedback"),
     Ground.DECISION: ("reported this decision", "project"),
     Ground.PERSONAL: ("mentioned this lasting personal fact", "user"),
@@ -35,22 +36,24 @@ class NewFacts:
         self._facts: list[Fact] = []
         self._by_term: defaultdict[str, list[int]] = defaultdict(list)
 
-    def hear(self, statement: Statement, is_about_memory: bool) -> None:
+    def hear(self, statement: Statement, claims: list[Claim], is_about_memory: bool) -> None:
         fact = fact_in(statement)
-        if self._revises_earlier(statement, fact) or not fact or is_about_memory:
+        if not (fact or claims):
+            return
+        if self._revises_earlier(statement, claims, fact) or not fact or is_about_memory:
             return
         for term in terms(fact.text):
             self._by_term[term].append(len(self._facts))
         self._facts.append(fact)
 
-    def _revises_earlier(self, statement: Statement, fact: Fact | None) -> bool:
+    def _revises_earlier(self, statement: Statement, claims: list[Claim], fact: Fact | None) -> bool:
         for at in self._related(terms(statement.text)):
             earlier = self._facts[at]
             sources = (*earlier.sources, statement)
             if fact and _restates(fact.text, earlier.text):
                 self._facts[at] = Fact(fact.text, min(fact.ground, earlier.ground), sources)
                 return True
-            for claim in claims(statement):
+            for claim in claims:
                 revision = revise(earlier.text, frozenset(), claim)
                 if revision and revision.text != earlier.text:
                     self._facts[at] = replace(earlier, text=revision.text, sources=sources)

@@ -38,9 +38,9 @@ class NewNotes:
 
     def write(self, subject: str, line: str, full_stop: str, kind: str) -> tuple[FileChange, Listing]:
         title, *rest = re.split(r"(?:[,;]| [—–-]) |[，；]", line, maxsplit=1)
-        if len(title) > _TITLE_LENGTH or len(terms(title)) < 3 or ": " in title or "：" in title:
-            title, rest = " ".join(_name(subject)).capitalize(), [line]
-        words = _name(title.removeprefix("The user"))
+        if len(title) > _TITLE_LENGTH or len(terms(title)) < 2 or ": " in title or "：" in title:
+            title, rest = shorten(line, _TITLE_LENGTH), [line]
+        words = _name(subject)
         stem = self._joiner.join([kind] * self._names_type + words)[:80]
         paths = (f"/{stem}{f'{self._joiner}{number}' * (number > 1)}.md" for number in count(1))
         path = next(path for path in paths if path.casefold() not in self._taken)

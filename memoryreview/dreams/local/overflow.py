@@ -11,6 +11,7 @@ from memoryreview.text.content import MAX_CONTENT_BYTES
 from memoryreview.text.index import MAX_LINES, MAX_UNITS, Entry, loaded_end, units
 from memoryreview.text.links import resolve
 from memoryreview.text.patch import Edit
+from memoryreview.text.secrets import find_secrets
 from memoryreview.text.words import shorten
 
 
@@ -35,13 +36,18 @@ def _shortened(page: Page, live: dict[Entry, Page], lost: list[Entry], excess: i
     edits, count = [], 0
     for entry, note in sorted(live.items(), key=lambda pair: -len(pair[0].hook)):
         line = document.bare_lines[entry.line]
-        is_movable = len((note.document.text + line).encode()) < MAX_CONTENT_BYTES and "](" not in entry.hook
+        is_movable = (
+            len((note.document.text + line).encode()) < MAX_CONTENT_BYTES
+            and "](" not in entry.hook
+            and not find_secrets(line)
+        )
         if excess <= 0 or len(entry.hook) <= LINE_LENGTH or not is_movable or entry.lead.strip() == "|":
             continue
         short = line.removesuffix(entry.hook) + shorten(entry.hook, LINE_LENGTH)
         edits.append((page, Edit.of(document, entry.line, entry.line + 1, [short])))
         if entry.hook not in note.document.text:
-            edits.append((note, Edit.of(note.document, *[len(note.document.lines)] * 2, ["", entry.hook])))
+            end = len(note.document.lines)
+            edits.append((note, Edit.of(note.document, end, end, ["", entry.hook])))
         excess -= units([line]) - units([short])
         count += 1
     if excess > 0:
@@ -73,5 +79,5 @@ def _moved_up(page: Page, live: list[Entry], lost: list[Entry], end: int) -> Dra
         "This moves what lies beyond up to the other links.",
         changes((page, edit) for edit in edits),
         (page.quote(lost[0].line, lost[0].line + 1),),
-        warnings=(f"The index is still too long, so about {len(lost)} more of its other lines will not be loaded.",),
+        warnings=("The index stays too long, and as much of its other text drops out of what is loaded.",),
     )

@@ -1,6 +1,7 @@
 """Finds the note and section where a new fact belongs, and writes it as its neighbours are written."""
 
 import re
+from itertools import islice
 
 from memoryreview.dreams.local.language import LANGUAGES
 from memoryreview.dreams.local.memory import Memory, Page
@@ -9,8 +10,10 @@ from memoryreview.dreams.local.vocabulary import Terms, in_scopes, terms
 from memoryreview.text.content import MAX_CONTENT_BYTES
 from memoryreview.text.passages import MARKER, Form, Passage
 from memoryreview.text.patch import Edit
+from memoryreview.text.words import WORD
 
 _ROOM = 2000
+_RIVALS = 12
 
 
 class Placement:
@@ -22,9 +25,13 @@ class Placement:
     def find(self, fact: str) -> tuple[Page, list[Passage]] | None:
         """A section of a note, or None where the fact needs a note of its own."""
         wanted = terms(fact)
-        pages = dict.fromkeys([*self._memory.named_for(wanted), *(each.page for each in self._memory.about(wanted))])
-        sections = [(page, members) for page in pages if self._takes_more(page) for members in page.sections.values()]
-        scored = [(self._fit(wanted, *section), section) for section in sections if _is_prose(section[1])]
+        names = terms(" ".join(word for word in WORD.findall(fact) if word != word.lower()))
+        pages = dict.fromkeys(
+            [*self._memory.named_for(wanted)[: _RIVALS // 2], *(each.page for each in self._memory.about(wanted))]
+        )
+        open_pages = islice(filter(self._takes_more, pages), _RIVALS)
+        sections = [(page, members) for page in open_pages for members in page.sections.values()]
+        scored = [(self._fit(wanted, names, *section), section) for section in sections if _is_prose(section[1])]
         score, best = max(scored, key=lambda pair: pair[0], default=(0, None))
         if score >= 1:
             return best
@@ -38,7 +45,7 @@ class Placement:
         has_room = len(page.document.text.encode()) < MAX_CONTENT_BYTES - _ROOM
         return bool(page.passages) and has_room and not is_index and self._index.stays(page)
 
-    def _fit(self, wanted: Terms, page: Page, members: list[Passage]) -> float:
+    def _fit(self, wanted: Terms, names: Terms, page: Page, members: list[Passage]) -> float:
         """1 or more is good enough. A fact under the wrong customer or environment would be a false one."""
         heading = _subheading(page, members)
         is_narrow = heading or page.path.count("/") > 1
@@ -46,7 +53,9 @@ class Placement:
             return 0
         named = wanted & (page.topic | heading)
         body = terms(" ".join([page.fields.get("description", ""), *(each.text for each in members[:50])]))
-        score = 1.5 * len(named) + 1.2 * sum(map(self._memory.weight, sorted(wanted & body - named)))
+        shared = sorted(wanted & body - named)
+        score = 1.5 * len(named) + len(wanted & heading) + 0.7 * sum(map(self._memory.weight, shared))
+        score += 0.5 * bool(names & body)
         # A note that is one rule with its "Why:" takes only what is plainly about that rule.
         is_single_rule = any(each.form is Form.PROSE and each.parent for each in members)
         return score / (4 if is_single_rule else 1)

@@ -1,7 +1,8 @@
 """Finds the passages that another passage already says, through hash keys rather than by comparing pairs."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from rapidfuzz.distance import Postfix, Prefix
 
@@ -17,33 +18,44 @@ Wording = tuple[str, ...]
 _OPENING = 3
 _MIN_TERMS = 3
 _RIVALS = 8
+_LONGEST = 3000
 
 
 def repeats(pages: Sequence[Page]) -> dict[Passage, tuple[Page, Sentence]]:
     """For each passage that can go, its note and the copy that stays. Earlier pages keep their copy."""
-    candidates = [
-        Sentence(page, passage, passage.text)
-        for page in pages
-        for passage in page.passages
-        if passage.form in (Form.PROSE, Form.BULLET, Form.STEP)
-    ]
-    sizes = {each: len(wording(each.text)) for each in candidates}
+    wordings = _with_common_keys(pages)
     # What says more comes first, and so is kept.
-    candidates.sort(key=lambda each: (_can_go(each.passage), -sizes[each]))
+    candidates = sorted(wordings, key=lambda each: (_can_go(each.passage), -sum(map(len, wordings[each]))))
     kept: defaultdict[int, list[Sentence]] = defaultdict(list)
     found = {}
     for candidate in candidates:
-        parts = [wording(sentence) for sentence in sentences(candidate.text)]
-        if not parts:
-            continue
-        rivals = dict.fromkeys(rival for key in _keys(parts[0]) for rival in kept.get(key, ())[-_RIVALS:])
+        parts = wordings[candidate]
+        keys = [key for part in parts for key in _keys(part)]
+        rivals = [rival for key in keys[:2] if key in kept for rival in kept[key][-_RIVALS:]]
+        rivals = [rival for rival in rivals if set(chain(*parts)).issubset(chain(*wordings[rival]))]
         keeper = next((rival for rival in rivals if _repeats(candidate, parts, rival)), None)
         if keeper:
             found[candidate.passage] = (candidate.page, keeper)
         else:
-            for key in {key for part in parts for key in _keys(part)}:
+            for key in keys:
                 kept[key].append(candidate)
     return found
+
+
+def _with_common_keys(pages: Sequence[Page]) -> dict[Sentence, list[Wording]]:
+    """The wording of each passage's sentences, leaving out the many passages that are like no other."""
+    everything = [
+        (page, passage, tuple(key for sentence in sentences(passage.text) for key in _keys(wording(sentence))))
+        for page in pages
+        for passage in page.passages
+        if passage.form in (Form.PROSE, Form.BULLET, Form.STEP) and len(passage.text) <= _LONGEST
+    ]
+    counts = Counter(chain.from_iterable(keys for _, _, keys in everything))
+    return {
+        Sentence(page, passage, passage.text): [wording(sentence) for sentence in sentences(passage.text)]
+        for page, passage, keys in everything
+        if sum(map(counts.__getitem__, keys)) > len(keys)
+    }
 
 
 def _can_go(passage: Passage) -> bool:
@@ -58,10 +70,8 @@ def _keys(words: Wording) -> tuple[int, int]:
 
 
 def _repeats(candidate: Sentence, parts: list[Wording], keeper: Sentence) -> bool:
-    whole = wording(keeper.text)
     return (
         _can_go(candidate.passage)
-        and all(word in whole for part in parts for word in part)
         and len(terms(candidate.text)) >= _MIN_TERMS
         and all(any(_says_the_same(part, said) for said in _assertions(keeper.text)) for part in parts)
         and all(code.strip("`") in keeper.text for code in CODE.findall(candidate.text))

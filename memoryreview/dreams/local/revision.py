@@ -1,29 +1,18 @@
-"""Whether a statement speaks to a saved sentence, and how that sentence should read if it does."""
+"""Whether a claim speaks to a saved sentence, and how that sentence should read if it does."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
+from memoryreview.dreams.local.claims import Claim
 from memoryreview.dreams.local.facts import worded
 from memoryreview.dreams.local.names import phrases, swap_name
-from memoryreview.dreams.local.speech import PUNCTUATION, clause_spans, trimmed, unquoted, without
-from memoryreview.dreams.local.statements import Statement
-from memoryreview.dreams.local.values import Value, swap_values, values
+from memoryreview.dreams.local.speech import clause_spans, without
+from memoryreview.dreams.local.values import swap_values, values, without_values
 from memoryreview.dreams.local.vocabulary import Terms, in_scopes, is_negated, ordered_terms, share, terms
+from memoryreview.text.words import CODE
 
-
-@dataclass(frozen=True)
-class Claim:
-    """One clause of a statement."""
-
-    statement: Statement
-    clause: str
-    text: str
-    """The clause without "now", "actually" and "not the old one"."""
-    rejected: Terms
-    borrowed: Terms
-    """What a clause such as "it's 5173 now" is about."""
-    announces: bool
-    """It says that something changed or was wrong."""
+_MOST_CLAUSES = 4
+_SHORT = 6
+"""Terms in a sentence that is about one thing only."""
 
 
 @dataclass(frozen=True)
@@ -33,116 +22,117 @@ class Revision:
     fit: float
 
 
-def claims(statement: Statement) -> Iterator[Claim]:
-    language, sentence = statement.language, statement.text.rstrip(PUNCTUATION)
-    plain = unquoted(sentence)
-    if language.has("one_off", plain):
-        return
-    rejections = list(language.cues["rejection"].finditer(plain))
-    rejected = terms(" ".join(sentence[slice(*found.span(found.lastindex or 0))] for found in rejections))
-    is_lasting = statement.asked_to_keep or language.has("standing", plain)
-    is_lasting |= any(language.has(cue, trimmed(plain, language)) for cue in ("remember", "decision"))
-    announces = is_lasting or statement.disputes or bool(rejected) or language.has("change", plain)
-    kept = sentence
-    for found in rejections:
-        kept = kept[: found.start()] + " " * len(found[0]) + kept[found.end() :]
-    subject = terms(statement.reply_to) if statement.disputes else frozenset()
-    for start, end in _clauses(statement):
-        clause, text = trimmed(sentence[start:end], language), kept[start:end]
-        if language.opens("condition", clause) and language.has("hypothetical", clause):
-            return
-        for cue in ("remember", "standing", "preamble", "denial", "change"):
-            text = without(cue, trimmed(text, language), language)
-        is_order = language.opens("task", clause) and not (is_lasting or statement.disputes)
-        if not is_order and not language.opens("question", clause) and terms(clause):
-            leans = language.opens("dangling", text) or len(terms(_without_values(text, statement))) < 2
-            yield Claim(statement, clause, text, rejected, subject if leans else frozenset(), announces)
-        subject = terms(text) or subject
-
-
-def _clauses(statement: Statement) -> list[tuple[int, int]]:
-    """A clause of one word belongs to the one before it: "on Mondays and Fridays"."""
-    sentence, language = statement.text, statement.language
-    spans: list[tuple[int, int]] = []
-    for start, end in clause_spans(sentence, language):
-        clause = without("change", sentence[start:end], language)
-        if spans and language.opens("range", clause) and len(terms(clause)) == 1:
-            start = spans.pop()[0]
-        spans.append((start, end))
-    return spans
-
-
 def revise(saved: str, context: Terms, claim: Claim) -> Revision | None:
-    language = claim.statement.language
-    old, new = values(saved, language), values(claim.text, language)
-    about = ordered_terms(_blanked(saved, old))
-    said = ordered_terms(_blanked(claim.text, new))
-    mine, theirs = frozenset(about), frozenset(said) | claim.borrowed
-    shared = theirs & (mine | context)
-    names_old = bool(claim.rejected & terms(saved))
-    echoed = share(terms(saved), terms(claim.statement.reply_to)) >= 0.5
-    if not theirs & mine or _other_scope(frozenset(said), mine | context):
+    """Tries the whole sentence, then each of its clauses. `context` is what its file and headings are about."""
+    if share(terms(claim.text), terms(saved) | context) < 0.25 and not terms(saved) & (claim.rejected | claim.borrowed):
         return None
-    covered = share(mine, theirs | claim.rejected)
-    fit = covered + share(theirs, shared) + names_old + echoed / 4
+    whole = _Comparison(saved, context, claim)
+    if text := whole.reversal() or whole.revision():
+        return Revision(text, whole.fit)
+    spans = clause_spans(saved, claim.statement.language)
+    for start, end in spans if 1 < len(spans) <= _MOST_CLAUSES else ():
+        part = _Comparison(saved[start:end], context, claim)
+        if len(part.shared) + part.names_old > 1 and (text := part.revision()):
+            return Revision(saved[:start] + text + saved[end:], part.fit)
+    return None
 
-    if _reverses(saved, claim):
-        text = without("standing", without("remember", claim.clause, language), language)
-        return Revision(worded(text, language) + saved[len(saved.rstrip(".。")) :], fit)
-    if is_negated(saved) != is_negated(claim.text):
-        return None
-    if terms(claim.text) <= terms(saved) | context:
-        return Revision(saved, fit) if share(terms(saved), terms(claim.text)) >= 0.5 else None
 
-    is_same_subject = names_old or not _other_subject(about, said, mine | context, theirs | context, echoed)
-    is_close = len(shared) > 1 or names_old or echoed or covered >= 0.5
-    if not (is_same_subject and is_close and (claim.announces or (echoed and covered >= 0.5))):
+class _Comparison:
+    """A saved sentence beside a claim, each taken apart into its values and what it says them about."""
+
+    def __init__(self, saved: str, context: Terms, claim: Claim) -> None:
+        self.saved, self.context, self.claim = saved, context, claim
+        self.language = claim.statement.language
+        self.old, self.new = values(saved, self.language), values(claim.text, self.language)
+        self.saved_about = ordered_terms(without_values(saved, self.old))
+        self.said_about = ordered_terms(without_values(claim.text, self.new))
+        self.known = context.union(self.saved_about)
+        self.said = claim.borrowed.union(self.said_about)
+        self.shared = self.said & self.known
+        self.extras = frozenset(self.said_about) - self.known
+        self.covered = share(frozenset(self.saved_about), self.said | claim.rejected)
+        self.names_old = bool(claim.rejected & terms(saved))
+        # The agent has just repeated the sentence, and the person is answering that.
+        self.echoed = share(terms(saved), terms(claim.statement.reply_to)) >= 0.5
+        self.fit = self.covered + share(self.said, self.shared) + self.names_old + self.echoed / 4
+        self.is_row = saved.lstrip().startswith("|")
+
+    def reversal(self) -> str | None:
+        """The claim in the person's words, where it is the whole saved sentence with a "not" added or taken away."""
+        claim, language = self.claim, self.language
+        mine, theirs = terms(self.saved), terms(claim.clause)
+        if (
+            claim.overrules
+            and is_negated(self.saved) != is_negated(claim.clause)
+            and min(share(mine, theirs), share(theirs, mine)) >= 0.7
+            and not (claim.rejected and terms(claim.text) - mine)
+            and len(clause_spans(self.saved, language)) == 1
+            and not (self.is_row or self._is_other_scope() or in_scopes(theirs) - self.known)
+        ):
+            text = without("standing", without("remember", claim.clause, language), language)
+            return worded(text, language) + self.saved[len(self.saved.rstrip(".。")) :]
         return None
-    if any(value.key not in [other.key for other in old] for value in new) and old:
-        extras = frozenset(said) - mine - context
-        is_alike = len(extras) <= 1 + (names_old or echoed) + 2 * (not language.spaced) and covered >= 0.3
-        revised = swap_values(saved, old, new, claim.rejected) if is_alike or (names_old and len(extras) < 3) else None
-    elif saved.lstrip().startswith("|"):
-        return None
-    else:
-        sure = claim.statement.disputes or echoed
-        revised = swap_name(saved, claim.text, context, claim.rejected, language, sure)
-        if revised and len(phrases(claim.text, revised, language, context)) > 1:
+
+    def revision(self) -> str | None:
+        saved, claim = self.saved, self.claim
+        if (self.said | claim.rejected).isdisjoint(self.saved_about) or self._is_other_scope():
             return None
-    return Revision(revised, fit) if revised else None
+        if is_negated(saved) != is_negated(claim.text) and (is_negated(saved) or not self.names_old):
+            return None
+        has_new_code = any(code.strip("`") not in saved for code in CODE.findall(claim.text))
+        has_new_value = self.old and not {value.key for value in self.new} <= {value.key for value in self.old}
+        if terms(claim.text) <= terms(saved) | self.context and not (has_new_code or has_new_value):
+            agrees = share(terms(saved), terms(claim.text)) >= 0.5 or (claim.rejected and not self.names_old)
+            return saved if agrees else None
+        if not self._is_same_subject() or not (claim.announces or (self.echoed and self.covered >= 0.5)):
+            return None
+        if has_new_value:
+            return self._with_new_values()
+        return self._with_new_name() or (self._with_new_values() if self.old and self.new else None)
 
+    def _is_other_scope(self) -> bool:
+        said, saved = in_scopes(frozenset(self.said_about)), in_scopes(self.known)
+        return bool(said - saved and saved - said)
 
-def _reverses(saved: str, claim: Claim) -> bool:
-    """The claim is the whole saved sentence with a "not" added or taken away."""
-    mine, theirs = terms(saved), terms(claim.clause)
-    return (
-        claim.announces
-        and is_negated(saved) != is_negated(claim.clause)
-        and (claim.statement.language.has("change", claim.clause) or claim.statement.disputes)
-        and terms(claim.text) <= mine | terms(claim.clause) - claim.rejected
-        and min(share(mine, theirs), share(theirs, mine)) >= 0.7
-        and len(clause_spans(saved, claim.statement.language)) == 1
-        and not saved.lstrip().startswith("|")
-    )
+    def _is_same_subject(self) -> bool:
+        said, about = self.said_about, self.saved_about
+        # "Python 3.13" speaks to "Python 3.10", whatever else the saved sentence says.
+        is_labelled = any(old.neighbours[0] == new.neighbours[0] != "" for old in self.old for new in self.new)
+        if self.names_old or (is_labelled and not self.extras):
+            return True
+        names_subject = bool(about) and about[0] in self.said | self.context
+        if len(said) > 1 and said[0] in self.extras and said[1] in self.known:
+            # The admin server is not the dev server, and the enterprise refund window is not the refund window.
+            return self.echoed and names_subject
+        is_close = len(self.shared) > 1 or said[:1] == about[:1]
+        return self.echoed or self.covered >= 0.5 or (names_subject and is_close)
 
+    def _with_new_values(self) -> str | None:
+        """Each further word of the claim makes it likelier that the value belongs to something else."""
+        room = (self.names_old or self.echoed) + (len(self.shared) > 1) + 2 * (not self.language.spaced)
+        reports_event = any(terms(word) & self.extras for word in self.language.cues["state"].findall(self.claim.text))
+        if reports_event or len(self.extras) > room:
+            return None
+        return swap_values(self.saved, self.old, self.new, self.claim.rejected)
 
-def _other_subject(about: list[str], said: list[str], mine: Terms, theirs: Terms, echoed: bool) -> bool:
-    """ "The admin server" is not "the dev server", and "the enterprise refund window" is not "the refund window"."""
-    if not said or not about or said[0] in mine:
-        return bool(about) and about[0] not in theirs and not echoed and share(frozenset(about), theirs) < 0.5
-    leads_on = len(said) > 1 and said[1] in mine
-    return leads_on and (not echoed or about[0] not in theirs)
+    def _with_new_name(self) -> str | None:
+        """A second name may as well be an addition, so a mere "remember" is not enough."""
+        claim, language = self.claim, self.language
+        if self.is_row or not (claim.overrules or self.echoed):
+            return None
+        is_ruled = language.has("replacement", claim.clause) or language.has("standing", claim.clause)
+        # Where the values agree, other words that differ are mere wording.
+        sure = not self.new and claim.overrules and (claim.statement.disputes or self.echoed or is_ruled)
+        revised = swap_name(self.saved, claim.text, self.context, claim.rejected, language, sure)
+        return revised if revised and self._bears_out(revised) else None
 
-
-def _other_scope(said: Terms, saved: Terms) -> bool:
-    return bool(in_scopes(said) - saved and in_scopes(saved) - said)
-
-
-def _blanked(text: str, found: list[Value]) -> str:
-    for value in reversed(found):
-        text = f"{text[: value.start]} {text[value.end :]}"
-    return text
-
-
-def _without_values(text: str, statement: Statement) -> str:
-    return _blanked(text, values(text, statement.language))
+    def _bears_out(self, revised: str) -> bool:
+        """After the swap, the sentence and the claim must say much the same, or the name was another thing's."""
+        mine = terms(without_values(revised, values(revised, self.language)))
+        unplaced = phrases(self.claim.text, revised, self.language, self.context)
+        if self.echoed or self.names_old:
+            return len(unplaced) <= 1 and (self.echoed or len(self.shared) > 1 or len(mine) <= _SHORT)
+        anchors = self.shared & mine & terms(self.saved)
+        if unplaced:
+            return len(unplaced) == 1 and len(anchors) > 1 and mine <= self.said | self.context
+        return share(mine, self.said | self.context) >= 0.5 and (len(anchors) > 1 or len(mine - self.said) <= 2)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from memoryreview.dreams.local.language import Language
 from memoryreview.text.passages import MARKER
@@ -22,6 +23,9 @@ def own_sentences(message: str, language: Language) -> Iterator[str]:
     """Verbatim, and without code, quoted lines, logs, or anything from the start of a pasted document on."""
     text = message if len(message) <= _TYPED_LENGTH else message.strip().split("\n\n")[0][:_TYPED_LENGTH]
     asked_to_keep = False
+    *earlier, closing = text.strip().split("\n\n")
+    if earlier and language.has("dangling", closing) and language.opens("handover", trimmed(closing, language)):
+        return  # "... summarise this": the paste came first.
     for line in _ENCLOSED.sub("\n", text).splitlines():
         if _DOCUMENT.match(line):
             return
@@ -30,14 +34,15 @@ def own_sentences(message: str, language: Language) -> Iterator[str]:
         marker = MARKER.match(line)
         for sentence in _whole_sentences(line[marker.end() :] if marker else line):
             plain = unquoted(sentence)
-            asked_to_keep |= any(language.has(cue, trimmed(plain, language)) for cue in ("remember", "standing"))
             lead_in = re.match(r".*?(?::(?=\s|$)|：)", plain)
+            opening = trimmed(lead_in[0] if lead_in else plain, language)
+            asked_to_keep |= language.has("remember", opening) or language.has("standing", opening)
             hands_over = lead_in and (lead_in.end() == len(plain) or language.has("handover", lead_in[0]))
             if language.has("reported", lead_in[0] if lead_in else "") or (hands_over and not asked_to_keep):
                 return
             if len(sentence) <= _LONGEST_SENTENCE:
                 yield sentence
-        if line.strip() and not asked_to_keep and language.opens("handover", line) and "\n\n" in text:
+        if earlier and not asked_to_keep and language.opens("handover", trimmed(line, language)):
             return
 
 
@@ -50,6 +55,7 @@ def _whole_sentences(line: str) -> Iterator[str]:
         at += len(sentence)
 
 
+@lru_cache(maxsize=256)
 def unquoted(text: str) -> str:
     """The text at the same length, with what it quotes blanked out so that no cue is found there."""
     return _QUOTED.sub(lambda quoted: "_" * len(quoted[0]), text)
@@ -65,6 +71,7 @@ def clause_spans(sentence: str, language: Language) -> list[tuple[int, int]]:
     return [(start, end) for start, end in spans if sentence[start:end].strip(PUNCTUATION)]
 
 
+@lru_cache(maxsize=256)
 def trimmed(text: str, language: Language) -> str:
     """Without the "oh, and" before it or the "thanks" after it."""
     text = _stripped(text)

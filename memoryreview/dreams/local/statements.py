@@ -10,13 +10,14 @@ from memoryreview.dreams.local.speech import PUNCTUATION, clause_spans, own_sent
 from memoryreview.dreams.local.vocabulary import terms
 from memoryreview.dreams.snapshot import Transcript
 from memoryreview.review.drafts import Quote
-from memoryreview.text.secrets import find_secrets
+from memoryreview.text.secrets import MASK, find_secrets
 from memoryreview.transcripts.conversation import Turn
 
-_MASKED = "[secret removed]"
 _EYE_ROLL = re.compile("[🙄🙃😒🤡]")
 _NOTE_WRITTEN = re.compile(r"memor(?:y|ies)[/\\]([^\s\"']+\.md)")
+_REQUESTS = ("remember", "standing")
 _RETRACTION_REACH = 3
+_BRIEF_LENGTH = 600
 _REPLY_LENGTH = 600
 
 
@@ -74,16 +75,16 @@ def statements(transcript: Transcript) -> list[Statement]:
 def _asserted(own: list[str], language: Language, transcript: Transcript, position: int) -> Iterator[Statement]:
     turn = transcript.turns[position]
     plain = [trimmed(unquoted(sentence), language) for sentence in own]
-    bare_requests = {at for at, sentence in enumerate(plain) if _is_only("remember", sentence, language)}
+    bare_requests = {at for at, sentence in enumerate(plain) if _is_only(_REQUESTS, sentence, language)}
     list_from = next((at for at, text in enumerate(own) if text.endswith((":", "："))), len(own))
-    if list_from < len(own) and not any(language.has(cue, plain[list_from]) for cue in ("remember", "standing")):
+    if list_from < len(own) and not any(language.has(cue, plain[list_from]) for cue in _REQUESTS):
         list_from = len(own)
     disputes = any(language.has("denial", unquoted(sentence)) for sentence in own)
     for at, sentence in enumerate(own):
         if language.opens("hypothetical", plain[at]):
             return
         sentence = _up_to_hedge(sentence, language)
-        is_waived = at + 1 < len(own) and _is_only("one_off", plain[at + 1], language)
+        is_waived = at + 1 < len(own) and _is_only(("one_off",), plain[at + 1], language)
         if at == list_from or is_waived or not _is_assertion(sentence, own[at], language):
             continue
         yield Statement(
@@ -93,33 +94,35 @@ def _asserted(own: list[str], language: Language, transcript: Transcript, positi
             position,
             turn.timestamp,
             asked_to_keep=at > list_from or at + 1 in bare_requests or (at == 1 and 0 in bare_requests),
-            in_brief=len(turn.content) > 600,
+            in_brief=len(turn.content) > _BRIEF_LENGTH,
             disputes=disputes,
             reply_to=_reply_to(transcript.turns, position),
             saved_to=_saved_to(transcript.turns, position),
         )
 
 
-def _is_only(cue: str, sentence: str, language: Language) -> bool:
-    return language.has(cue, sentence) and not terms(language.cues[cue].sub("", sentence))
+def _is_only(cues: tuple[str, ...], sentence: str, language: Language) -> bool:
+    return any(language.has(cue, sentence) and not terms(language.cues[cue].sub("", sentence)) for cue in cues)
 
 
 def _up_to_hedge(sentence: str, language: Language) -> str:
     """In "never use X, it might break Y" only the reason is hedged. In "it is X now, I think" everything is."""
-    for start, end in clause_spans(sentence, language):
-        clause = unquoted(sentence)[start:end]
-        if language.has("hypothetical", clause) or language.has("reported", clause):
-            return sentence[:start].rstrip(PUNCTUATION) if len(terms(clause)) > 2 else ""
-    return sentence
+    hedges = (language.cues[cue].search(unquoted(sentence)) for cue in ("hypothetical", "reported"))
+    if (first := min((hedge.start() for hedge in hedges if hedge), default=None)) is None:
+        return sentence
+    start, end = next((span for span in clause_spans(sentence, language) if first < span[1]), (0, 0))
+    return sentence[:start].rstrip(PUNCTUATION) if len(terms(sentence[start:end])) > 2 else ""
 
 
 def _is_assertion(sentence: str, whole: str, language: Language) -> bool:
     plain = trimmed(unquoted(whole), language)
     # "Can you remember that ...?" is a request, but "remember the outage?" is not.
-    is_polite_request = language.opens("remember", plain) and language.opens("question", plain)
-    asks = plain.endswith(("?", "？")) or "¿" in plain
+    is_polite_request = language.opens("question", plain) and any(
+        language.opens(cue, plain) for cue in ("remember", "rule")
+    )
+    asks = bool(re.search(r"[?？]\W*$|¿", unquoted(whole)))
     asks |= any(language.opens("question", plain[start:end]) for start, end in clause_spans(plain, language)[:1])
-    return bool(terms(sentence)) and (is_polite_request or not asks) and not (_MASKED in whole or find_secrets(whole))
+    return bool(terms(sentence)) and (is_polite_request or not asks) and not (MASK in whole or find_secrets(whole))
 
 
 def _reply_to(turns: Sequence[Turn], position: int) -> str:

@@ -1,7 +1,8 @@
 """Corrects one cell of a table row."""
 
+from memoryreview.dreams.local.claims import Claim
 from memoryreview.dreams.local.names import phrases
-from memoryreview.dreams.local.revision import Claim, Revision
+from memoryreview.dreams.local.revision import Revision
 from memoryreview.dreams.local.vocabulary import Terms, share, terms
 
 

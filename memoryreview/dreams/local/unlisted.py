@@ -55,7 +55,7 @@ def _sub_indexes(memory: Memory, pages: list[Page], wanted: list[str], lines: In
         yield Draft(
             Kind.INDEX,
             f"{len(batch)} notes are missing from the index, which has no room for them",
-            f"Their lines would lie past what an agent loads. This lists them in {path} and adds one line that leads there.",
+            f"Their lines would lie past what an agent loads. This lists them in {path} and links to that.",
             (creation(path, wanted[start : start + _PER_SUB_INDEX], batch[0].document.newline), pointer),
             _openings(batch),
             tuple(Reliance(page.path) for page in batch),

@@ -1,7 +1,9 @@
 """Swaps the days, times, amounts and addresses of a saved sentence for those that a person gave."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from memoryreview.dreams.local.language import Language
 from memoryreview.dreams.local.vocabulary import Terms, ordered_terms, terms
@@ -13,7 +15,8 @@ _SHAPES = {
     "time": r"\d\d?(?:[:.]\d\d)? ?[ap]m\b|\d\d?:\d\d",
     "money": rf"[$€£¥]{_NUMBER}k?",
     "percent": rf"{_NUMBER} ?%",
-    "number": rf"v?{_NUMBER}(?:st|nd|rd|th|k)?",
+    "ordinal": r"\d+(?:st|nd|rd|th)\b",
+    "number": rf"v?{_NUMBER}k?",
 }
 _PATTERNS = {
     kind: re.compile(rf"(?<![a-z0-9_./#])(?<![a-z]-)(?:{shape})(?![0-9_])", re.I) for kind, shape in _SHAPES.items()
@@ -32,14 +35,17 @@ class Value:
     """With its unit, if that is one of time or size."""
     neighbours: tuple[str, str]
     """The terms before and after it."""
+    noun: str
     has_unit: bool
+    is_range: bool
 
     @property
     def key(self) -> Terms:
         return terms(re.sub(r"(?<=\d)(?=[^\W\d])|:00|\b0(?=\d)|[$€£¥%]", " ", self.text))
 
 
-def values(text: str, language: Language) -> list[Value]:
+@lru_cache(maxsize=1024)
+def values(text: str, language: Language) -> tuple[Value, ...]:
     """From left to right. "Monday and Thursday" and "9 to 17" are one value each."""
     spans: list[tuple[int, int, str]] = []
     for kind, pattern in [*_PATTERNS.items(), *((kind, language.cues[kind]) for kind in _NAMED_KINDS)]:
@@ -52,19 +58,25 @@ def values(text: str, language: Language) -> list[Value]:
         if gap in ("-", "–", ",", "/") or language.cues["range"].fullmatch(gap):
             start = joined.pop()[0]
         joined.append((start, end, kind))
-    return [_value(text, *span, language) for span in joined]
+    found_values = (_value(text, *span, span not in spans, language) for span in joined)
+    # "The weekly backup" names a thing; "runs weekly" gives a value.
+    return tuple(
+        value for value in found_values if not (value.kind == "frequency" and value.neighbours[1] and language.spaced)
+    )
 
 
-def _value(text: str, start: int, end: int, kind: str, language: Language) -> Value:
+def _value(text: str, start: int, end: int, kind: str, is_range: bool, language: Language) -> Value:
     rest = text[end:].lstrip()
     unit = language.cues["measure"].match(rest) if kind == "number" else None
     if unit:
         end = len(text) - len(rest) + unit.end()
-    before, after = ordered_terms(text[:start])[-1:], ordered_terms(" ".join(text[end:].split()[:1]))[:1]
-    return Value(kind, start, end, text[start:end], ("".join(before), "".join(after)), bool(unit))
+    following = "".join(text[end:].split()[:1])
+    before, after = ordered_terms(text[:start])[-1:], ordered_terms(following)[:1]
+    noun = following.rstrip(".,;") if language.spaced and after else ""
+    return Value(kind, start, end, text[start:end], ("".join(before), "".join(after)), noun, bool(unit), is_range)
 
 
-def swap_values(saved: str, old: list[Value], new: list[Value], rejected: Terms) -> str | None:
+def swap_values(saved: str, old: Sequence[Value], new: Sequence[Value], rejected: Terms) -> str | None:
     """None unless each new value has one evident place."""
     swaps: dict[Value, Value] = {}
     for value in new:
@@ -72,11 +84,16 @@ def swap_values(saved: str, old: list[Value], new: list[Value], rejected: Terms)
             continue
         fits = {other: _fit(other, value, rejected) for other in old if other not in swaps}
         best = [other for other, fit in fits.items() if fit == max(fits.values()) > 0]
+        if not best and value.kind in ("month", "date"):
+            continue  # It says when the change came.
         if len(best) != 1:
             return None
         swaps[best[0]] = value
     for place in sorted(swaps, key=lambda value: -value.start):
-        saved = saved[: place.start] + _in_style_of(place, swaps[place]) + saved[place.end :]
+        value, rest = swaps[place], saved[place.end :]
+        if value.kind == "number" and value.noun.isalpha() and value.neighbours[1] == place.neighbours[1]:
+            rest = rest.replace(place.noun, place.noun[:1] + value.noun[1:], 1)  # "one approval", "two approvals"
+        saved = saved[: place.start] + _in_style_of(place, value) + rest
     return saved
 
 
@@ -86,7 +103,8 @@ def _fit(old: Value, new: Value, rejected: Terms) -> int:
         return 0
     same = [mine == theirs != "" for mine, theirs in zip(old.neighbours, new.neighbours, strict=True)]
     counts_other_things = is_bare and old.neighbours[1] and new.neighbours[1] and not any(same)
-    if counts_other_things or (new.has_unit and not old.has_unit):
+    is_one_end = old.is_range and not new.is_range  # Nothing says which end.
+    if counts_other_things or is_one_end or (new.has_unit and not old.has_unit):
         return 0
     return 1 + (old.kind == new.kind) + sum(same) + bool(old.key & new.key) + 4 * bool(old.key & rejected)
 
@@ -97,3 +115,9 @@ def _in_style_of(old: Value, new: Value) -> str:
     if new.kind in ("weekday", "month") and old.text[0].isupper():
         return re.sub(r"[^\W\d]{4,}|^[^\W\d]+", lambda word: word[0].capitalize(), new.text)
     return new.text
+
+
+def without_values(text: str, found: Sequence[Value]) -> str:
+    for value in reversed(found):
+        text = f"{text[: value.start]} {text[value.end :]}"
+    return text

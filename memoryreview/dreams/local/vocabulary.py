@@ -14,21 +14,23 @@ _STOP = in_any_language("stop")
 _NEGATIONS = in_any_language("negations")
 _EMPTY = in_any_language("empty")
 _ENDINGS = sorted(in_any_language("endings"), key=lambda ending: (-len(ending), ending))
+_BACKWARD_ENDINGS = re.compile(f"^(?:{'|'.join(ending[::-1] for ending in _ENDINGS)})+")
 _HAN_STOP = re.compile("|".join(sorted(filter(is_unspaced, _STOP), key=lambda word: (-len(word), word))))
 _UNSPACED_NEGATION = re.compile("|".join(sorted(filter(is_unspaced, _NEGATIONS))))
 _RUN = re.compile(rf"{SPACED_WORD}|[{KATAKANA}]+|[{HAN}]+")
 _WORD_OR_SIGN = re.compile(rf"(?<!\w)-(?=\d)|{WORD.pattern}|!=|~~|\[[ x]\]|[<>=≠≤≥?？←→✓✗✅❌]")
 _HAN = re.compile(f"[{HAN}]")
-_STEM_LENGTH = 7
+_SHORTEST_STEM, _LONGEST_STEM = 3, 7
 
 Terms = frozenset[str]
 
 
 def ordered_terms(text: str) -> list[str]:
     """The stems of the words that carry meaning. Han text gives pairs of characters."""
-    return list(chain.from_iterable(map(_terms_of, chain.from_iterable(map(_runs, text.split())))))
+    return list(chain.from_iterable(map(_chunk_terms, text.split())))
 
 
+@lru_cache(maxsize=4096)
 def terms(text: str) -> Terms:
     return frozenset(ordered_terms(text))
 
@@ -52,11 +54,12 @@ def share(part: Terms, whole: Terms) -> float:
 
 
 @lru_cache(maxsize=200_000)
-def _runs(chunk: str) -> tuple[str, ...]:
-    return tuple(_RUN.findall(unicodedata.normalize("NFKC", chunk).replace("’", "'")))
+def _chunk_terms(chunk: str) -> tuple[str, ...]:
+    runs = _RUN.findall(unicodedata.normalize("NFKC", chunk).replace("’", "'"))
+    return tuple(chain.from_iterable(map(_terms_of, runs)))
 
 
-@lru_cache(maxsize=200_000)
+@lru_cache(maxsize=100_000)
 def _terms_of(run: str) -> tuple[str, ...]:
     if _HAN.match(run):
         parts = _HAN_STOP.split(run)
@@ -71,10 +74,10 @@ def _terms_of(run: str) -> tuple[str, ...]:
 def _stem(word: str) -> str:
     if not word.isalpha() or is_unspaced(word):
         return word
-    word = "".join(char for char in unicodedata.normalize("NFD", word) if char.isalpha())
-    while ending := next((end for end in _ENDINGS if word.endswith(end) and len(word) - len(end) > 2), ""):
-        word = word.removesuffix(ending)
-    return re.sub(r"(.)\1$", r"\1", word)[:_STEM_LENGTH]
+    if not word.isascii():
+        word = "".join(filter(str.isalpha, unicodedata.normalize("NFD", word)))
+    word = word[:_SHORTEST_STEM] + _BACKWARD_ENDINGS.sub("", word[: _SHORTEST_STEM - 1 : -1], count=1)[::-1]
+    return re.sub(r"(.)\1$", r"\1", word)[:_LONGEST_STEM]
 
 
 @lru_cache(maxsize=200_000)
@@ -87,7 +90,7 @@ def _wording_of(chunk: str) -> tuple[str, ...]:
     )
 
 
-_SCOPES = terms(" ".join(in_any_language("scopes")))
+_SCOPES = terms(" ".join(in_any_language("scopes")).upper())
 
 
 def in_scopes(among: Terms) -> Terms:

@@ -41,6 +41,12 @@ cues:
     wenn|falls|bevor|bei|für|vor|nach
   change: |
     jetzt|nun|inzwischen|mittlerweile|neuerdings|nicht mehr|nur noch|seit .*|geändert|verschoben|umgestellt|umgezogen|gewechselt|erhöht|gesenkt|übernommen|sondern
+  additive: |
+    (?<=\w )auch|zusätzlich|allergisch
+  replacement: |
+    geändert|umgestellt|umgezogen|gewechselt|ersetzt
+  state: |
+    kaputt|geschlossen|langsam|krank|weg|fertig|voll|ausgefallen|fehlgeschlagen
   denial: |
     ^(?:nein|nee)|stimmt (?:so )?nicht(?: mehr)?|falsch|veraltet|korrektur
   rejection: |
@@ -92,9 +98,10 @@ cues:
   range: |
     und|bis|oder
 
+rewrites:
+  '^dass': 'Zu beachten ist, dass'
+
 phrases:
   said: "Aussage des Nutzers: „{}“"
   dated: "{} (Stand {})"
   full_stop: "."
-  # A clause that opens with this word cannot stand alone, so it is saved together with the request.
-  subordinate: dass

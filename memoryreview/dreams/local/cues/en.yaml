@@ -9,7 +9,7 @@ words:
     a about actually again all also always am an and any anymore are as at be because been being but by can could
     did do does each ever every for from get gets got had has have he her here him his how i i'm im if in into is it
     it's its just longer me must my never no not now of on only or our ours per please pls rather remember she should
-    since so still than that that's thats the their them then there these they this those to too us user user's
+    since so still than that that's thats the their them then there these they this those to too us use used uses user user's
     very was we we're we've were what when where which who will with would you your
   # Can be left out without changing what a sentence says.
   empty: a an the is are be do does please always that which
@@ -21,50 +21,54 @@ words:
   # Headings that make the same words mean different things.
   scopes: >-
     staging production prod dev development test qa sandbox local preview ios android web mobile desktop windows linux
-    macos frontend backend client server eu us uk weekdays weekends summer winter old new legacy before after
-    do don't allowed forbidden pros cons done todo
+    macos frontend backend eu us uk weekdays weekends summer winter old new legacy before after
+    allowed forbidden pros cons done todo
 
 cues:
   # Opens a clause and adds nothing.
   filler: |
     oh|ah|ok(?:ay)?|right|well|so|and|also|but|plus|btw|by the way|hey|hi|hmm+|um|ugh|argh|yeah|yes|yep|nope|nah|sorry|wait
     no(?=\s*[,.!:—–-]|$| (?:i|we|it|it's|its|the|that|that's|thats|my|our)\b)|actually|please|pls|plz|just|thanks|fyi|heads[ -]up|anyway
-    (?:one|another) (?:more |last |other )?thing|(?:small |quick )?(?:correction|update)(?=\s*[:,—–-])|important(?=:)|as i said|again(?=,)
+    (?:one|another) (?:more |last |other )?thing(?! to)|(?:small |quick )?(?:correction|update)(?=\s*[:,—–-])|important(?=:)|as i said|again(?=,)
   # Closes a clause and adds nothing.
   tail: |
     (?:please|pls|plz|btw|thanks|thx|ok(?:ay)?|lol|though|fyi|by the way)$
   # Asks in so many words for something to be kept. Left out of what is saved.
   remember: |
-    (?:^|(?<=[:,] ))(?:(?:can|could|would|will) you |i (?:want|need|'d like) you to )?(?:please |pls |always )?(?:remember|memori[sz]e|don'?t forget|do not forget|(?:keep|bear) in mind)(?! (?:when|how|what|where|why|if|me)\b)(?: (?:this|that|it))?(?: for (?:next time|later|the future))?(?: that)?
+    (?:^|(?<=[:,] ))(?:(?:can|could|would|will) you |i (?:want|need|'d like) you to )?(?:please |pls |always )?(?:remember|memori[sz]e|don'?t forget|do not forget|(?:keep|bear) in mind)(?! (?:when|how|what|where|why|if|me)\b)(?: (?:this|that|it)(?: too)?)?(?: for (?:next time|later|the future))?(?: that)?
     ^(?:(?:can|could) you )?(?:(?:make|take) a note(?: of (?:this|that))?|(?:note|write|jot) (?:(?:this|that|it) )?down|(?:save|add|put|store|commit) (?:(?:this|that|it) )?(?:to|in) (?:your )?(?:memory|notes))(?: that)?
-    ^(?:(?:a )?note )?for (?:future reference|the record|your notes|next time|the future)|^(?:note to self|worth (?:remembering|noting)|keep (?:this|that) in mind|so you know for (?:next time|the future))(?: that)?|^(?:note|save) (?:this|that)(?=:)
+    ^(?:(?:one|a|another) (?:more )?thing|something) to (?:remember|note|keep in mind)|^keep (?:this|that) in mind(?: for .*)?
+    ^(?:(?:a )?note )?for (?:future reference|the record|your notes|next time|the future)|^(?:note to self|worth (?:remembering|noting)|so you know for (?:next time|the future))(?: that)?|^(?:note|save) (?:this|that)(?=:|$)
   # After a request to remember, marks an errand rather than a fact.
   errand: |
     to
   # Makes a sentence hold from here on. Left out of what is saved.
   standing: |
-    from (?:now|here|today) on(?:wards?| out)?|(?:going|moving) (?:forwards?|fwd)|in (?:the )?future(?! (?:versions?|releases?|we (?:might|may|could)))|henceforth
-    as a (?:general )?rule|^(?:new|house|general|standing|team|ground|hard) (?:rule|policy|order|instruction|convention)(?=\s*[:,—–-])|^(?:rule|policy|convention|decision)(?=:)
+    keep (?:it|them) (?:that way|like th(?:is|at)) from now on|^next time(?=,|$| you)|(?:starting|effective) (?:today|now|immediately)
+    from (?:now|here|today) on(?:wards?| out)?|(?:going|moving) (?:forwards?|fwd)(?! with)|in (?:the )?future(?! (?:versions?|releases?|we (?:might|may|could)))|henceforth
+    as a (?:general )?rule|^(?:new|house|general|standing|team|ground|hard) (?:rule|policy|order|instruction|convention)(?=\s*[:,—–-]|$)|^(?:team |final )?(?:rule|policy|convention|decision)(?=:|$)
+    (?:that|this|which) (?:goes for|applies to) (?:all|every).*|(?:that'?s|this is) (?:a|the|our) (?:\w+ )?(?:rule|policy|convention)(?: (?:for|here|now).*)?$|^(?:ever|always|every time)$|(?<=, )(?:ever|always)$
   # Opens a clause that states a rule or a preference.
   rule: |
-    (?:always|never(?: ever)?) (?!mind|been|seen|heard|had|knew|thought|got|was|the|a|an|so|something|again$|happens|fails|works|gonna|\w{2,}[^e]ed\b|\w+[^su]s\b)\w+
-    (?:don'?t|do not) ever|under no circumstances|(?:make sure|be sure) (?:to|you|that you) (?:always|never)
+    (?:always|never(?: ever)?) (?!mind|nice|good|great|happy|fun|glad|too|this|that|been|seen|heard|had|knew|thought|got|was|the|a|an|so|something|again$|happens|fails|works|gonna|\w{2,}[^e]ed\b|\w+[^su]s\b)\w+
+    (?:don'?t|do not) ever|under no circumstances|(?:(?:make sure|be sure) (?:to|you|that you)|(?:can|could) you(?: please)?) (?:always|never)
     (?:we|you (?:should|must|need to|have to)|we (?:should|must)|i (?:want|need) you to) (?:always|never) (?!had|got|did|saw|said|seem|forget|end up|get|run into|\w{2,}[^e]ed\b)\w+
-    i(?: (?:really|much|strongly|generally|usually|always))? prefer|my preference is|i (?:always|never) (?:want|use|take|fly|book|work|eat|drink)
-    i (?:like|want|hate|dislike|don'?t (?:like|want)) .*\b(?:always|ever|in general|by default|everywhere)
+    i(?: (?:really|much|strongly|generally|usually|always))? prefer(?! not| to$)|my preference is|i'?d (?:rather|prefer) (?:that )?you|i (?:always|never) (?:want|use|take|fly|book|work|eat|drink)
+    i (?:like|want|hate|dislike|don'?t (?:like|want)) .*\b(?:always|ever|every|in general|by default|everywhere)
+    i want (?:all|every) (?:[\w-]+ ){1,3}(?:in|as|to be|to have|to use|written|formatted)
     (?:whenever|every time|each time|any ?time) (?:you|i ask)|(?:by default|in general),? (?:use|keep|write|put)
     (?!(?:the|it|this|that|they|there|i)\b)(?:[\w`./-]+ ){1,5}(?:must|should|have to|has to|needs? to) (?:always|never)
-    (?:all|every) (?!the\b|of\b|tests? )(?:[\w`./-]+ ){1,4}(?:must|needs?|ha(?:ve|s) to)
-    (?:in|for|on) this (?:repo|project|codebase|team|company|house),? we|stop \w+ing .*\b(?:every|all|always)|call me (?-i:[A-Z])\w+
+    (?:all|every) (?!(?:the|of|tests?|these|those|two|three|four|five|\d+) )(?:[\w`./-]+ ){1,4}(?:must|needs?|ha(?:ve|s) to)
+    (?:in|for|on) this (?:repo|project|codebase|team|company|house),? we|(?:we|don'?t|do not|use) .* (?:in|across|throughout) (?:this|the whole|our|any) (?:repo|project|codebase|team|company)|stop \w+ing .*\b(?:every|all|always)|call me (?-i:[A-Z])\w+
   # Reports a decision. Kept, since it may carry the sentence.
   decision: |
-    (?:we|the team|i)(?:'ve| have| has)?(?: all| just| finally)? (?:decided|agreed|settled on|standardi[sz]ed on)
-    (?:our|the|team|company) (?:new )?(?:rule|policy|convention|standard|decision) (?:here )?is|it(?:'s| is| was) (?:been )?decided
-    we(?:'ve| have)? (?:switched|migrated|moved) (?:over )?(?:from .+ )?to|we(?:'re| are) standardi[sz]ing on|we (?:only |no longer )use|we use .+ (?:now|everywhere|instead of \S+)
+    (?:we|the team|i)(?:'ve| have| has)?(?: all| just| finally)? (?:(?:decided|agreed)(?! to (?:meet|talk|wait|leave|skip|try|go|get)\b)|settled on|standardi[sz]ed on)
+    (?:(?:our|the|team|company) )?(?:new )?(?:rule|policy|convention|standard|decision) (?:here )?is|it(?:'s| is| was) (?:been )?decided
+    we(?:'ve| have)? (?:(?:switched|migrated) (?:over )?|(?:switched|migrated|moved) from .+ )to|we(?:'re| are) standardi[sz]ing on|we (?:only |no longer )use|we use .+ (?:now|everywhere|instead of \S+)
   # Introduces a decision that stands as a sentence of its own. Left out of what is saved.
   preamble: |
     ^(?:we|the team|i)(?:'ve| have| has)? (?:decided|agreed)(?: [^,:]{0,40}?)?(?: that|:)
-    ^(?:our|the) (?:rule|policy|convention) is(?: that|:)
+    ^(?:our |the )?(?:rule|policy|convention) is(?: that|:)
   # A lasting fact about a person.
   personal: |
     (?:is|am|are|i'?m|\w+'s) (?:\w+ly )?(?:allergic to|(?:lactose|gluten)[ -]intolerant|(?:a )?vegetarian|(?:a )?vegan|colou?r[ -]?blind|diabetic|co?eliac|dyslexic)|ha(?:s|ve) an? \w+ allergy
@@ -77,7 +81,16 @@ cues:
     when(?:ever)?|if|before|after|for|in|on|at|with|during|unless|every time|each time|any ?time
   # Says that something differs from what the agent believes. Left out of the new value.
   change: |
-    (?<!for )(?<!right )now(?:adays)?|these days|any ?more|no longer|actually|instead|as of \w+|since .*|(?:has |have |was |were |got )?(?:been )?(?:changed|moved|switched|migrated|renamed|replaced|raised|lowered|increased|reduced|bumped|upgraded|shortened|extended|rescheduled|dropped|(?:went|gone) (?:up|down)|(?:took|taken) over)
+    (?<!for )(?<!right )now(?:adays)?|these days|any ?more|no longer|actually|instead|as of \w+|since .*|recently|yesterday|last (?:week|month|year|sprint|quarter|\w+day)|(?:a (?:few |couple of )?)?\w+ ago|a while back|(?:has |have |was |were |got )?(?:been )?(?:changed|moved|switched|migrated|renamed|replaced|raised|lowered|increased|reduced|bumped|upgraded|shortened|extended|rescheduled|dropped|(?:went|gone) (?:up|down)|(?:took|taken) over|reverted)|back(?= to)
+  # Adds to what is known rather than replacing it.
+  additive: |
+    (?<=\w )also|too$|as well|another|in addition|allergic
+  # Says that one thing has taken the place of another.
+  replacement: |
+    (?:changed|moved|switched|migrated|renamed|upgraded)(?: [\w`./-]+){0,4} to|replaced (?:by|with)|(?:took|taken) over
+  # Says how a thing is doing, not what it is: "the vet is closed" does not rename the vet.
+  state: |
+    \w{2,}[^e]ed|fail(?:s|ing)|down|broken|slow|fast|busy|noisy|flaky|out|off|away|sick|late|gone|done|ready|fine|good|bad|full|empty|green|red|took|ran|came|went
   # Says that the agent or its notes are wrong.
   denial: |
     ^(?:and |oh |ah )?(?:no|nope|nah)(?=\s*[,.!:—–-]| (?:i|we|it|it's|its|the|that|that's|thats|my|our)\b)|correction|out of date|outdated|not (?:right|true|correct)|(?:that'?s|that is|notes? (?:is|are)|memory is|you'?re|^) ?(?:wrong|incorrect|stale|old)|(?:update|fix|correct) (?:your|the) (?:notes?|memory)
@@ -85,11 +98,12 @@ cues:
   rejection: |
     (?:we |i )?(?:(?:don'?t|do not) use|no longer use|stopped using|are off|dropped) ([^,;]+?)(?: any ?more)?(?=[,;]| and | but )
     (?:(?<!do )(?<!does )(?<!must )(?<!should )(?<!did )(?<!will )not|isn'?t|aren'?t|instead of|rather than|used to be|(?<=, )was) ((?:[^,;()— ]+ ?){1,4}?)(?: any ?more)?(?= but |\s*[,;()—]|$)
-    from ((?:[^,; ]+ ){1,4}?)(?=to )|replaced ((?:[^,; ]+ ){1,3}?)(?=with )
+    from ((?:[^,; ]+ ){1,4}?)(?=to )|replaced ((?:[^,; ]+ ){1,3}?)(?=with )|renamed ((?!from )\S+ )(?=to )
+    (?<=, )(\S+) (?:is|are) (?:gone|retired|deprecated|history)
   # Holds only for the task at hand.
   one_off: |
-    (?:just |only )?(?:for )?this (?:once|time)|this one|one[ -]off|for now|right now|for the (?:moment|time being|demo|next \w+)|at the moment|temporar(?:y|ily)|as an exception|until (?:i|we|then|tomorrow|it)|just for
-    (?<!from )(?<!as of )(?<!starting )(?<!since )(?:today|tonight|tomorrow|this (?:morning|afternoon|evening|week(?:end)?))(?:'s)?
+    (?:just |only )?(?:for )?this (?:once|time)|this one|one[ -]off|for now|right now|for the (?:moment|time being|demo|next \w+)|at the moment|temporar(?:y|ily)|as an exception|until (?:i|we|then|tomorrow|it)|^until|(?<!save )(?<!remember )(?<!add )this (?:to|guy|ticket|order)|just for|(?:yet|first|later)$|in a (?:hurry|rush|meeting)
+    (?<!from )(?<!as of )(?<!starting )(?<!effective )(?<!since )(?:today|tonight|tomorrow|this (?:morning|afternoon|evening|week(?:end)?))(?:'s)?
     (?:for|in|on|during) (?:this|that|the rest of this) (?!repo|project|codebase|team|company|house|account|customer|client|service|app\b)\w+|you just|(?:don'?t|do not|no need to) (?:save|remember|store|note)|off the record
   hypothetical: |
     what if|suppos(?:e|ing)|imagine|hypothetically|let'?s say|pretend|wonder(?:ing)?|maybe|perhaps|might|probably|thinking (?:about|of|out loud)|considering|not sure|i (?:think|guess|wish|heard|bet)|in theory|role-?play
@@ -103,6 +117,7 @@ cues:
   # Hands over a text to work on.
   handover: |
     translate|summari[sz]e|proofread|rewrite|rephrase|reword|paste[ds]?|pasting|(?:here'?s|here is|below is|look at|review|read|check|got|found) (?:the|this|an?|my|their|what)|(?:write|draft|add|reply|send|tell|put|post|print)\b.*
+    .*\b(?:below|above|following|attached|(?:this|the|their|his|her) (?:e-?mail|ticket|text|doc|article|message|thread|readme|page))
   sarcasm: |
     (?:oh|just) (?:great|wonderful|brilliant|fantastic|lovely|perfect|sure)|yeah,? right|who needs|what could (?:possibly )?go wrong|/s|jk|(?:just |i'?m |was )(?:kidding|joking)|sarcas\w+
   # Takes back what was said just before.
@@ -110,11 +125,11 @@ cues:
     (?:forget|scratch|ignore|disregard|strike|cancel) (?:that|it|this|what i (?:just )?said|my last)|never ?mind(?! the)|nvm|i take (?:that|it) back|i was wrong|my (?:mistake|bad)|on second thoughts?|(?:leave|keep) (?:it|things|everything) as|(?:don'?t|do not) (?:save|remember|store) (?:that|this|it)
   # Opens a clause that asks for work.
   task: |
-    then|now|next|let'?s|go|can you|could you|add|fix|run|rerun|check|open|send|push|ship|commit|merge|make|set|change|update|rename|move|remove|delete|take|try|start|restart|write|draft|book|find|get|show|look|tell|use|switch|bump|put|give|create|build|deploy|redo|revert|carry on|continue|schedule|do
+    then|now|next|let'?s|go|can you|could you|add|fix|run|rerun|check|open|send|push|ship|commit|merge|make|set|change|update|rename|move|remove|delete|take|try|start|restart|write|draft|book|find|get|show|look|tell|use|switch|bump|put|give|create|build|deploy|redo|revert|carry on|continue|schedule|do|pick|choose|order|buy|call|email|reply|cancel|pay|ask|install
   # Leans on words outside the sentence.
   dangling: |
     ^(?:it|its|it's|this|that|that's|thats|these|those|they|them|he|she|his|her|their|same)
-    (?:do|does|did|doing|like) (?:it|this|that|so)|(?:this|that) way|the (?:above|former|latter|same)|^\w+(?: \w+)? (?:it|this|that|them|those)
+    (?:do|does|did|doing|like) (?:it|this|that|so)|(?:this|that) way|the (?:above|former|latter|same)|the \w+ one|option \w|the (?:first|second|third|last|other)(?: option| version| approach|$)|^\w+(?: \w+)? (?:it|this|that|them|those)
   # Opens a saved line whose subject is its heading.
   subjectless: |
     it|its|he|she|they|his|her|their|this|these|see|same|ditto|none|owner|contact|status|plan|has|is|pays|uses|prefers|runs|needs|wants|likes|lives|works|writes|speaks|requires|supports|depends|\w+[^e]ed (?:by|to|in|on|with|at|from|every|via)|written|built|allergic|[\w ]{1,20}:|.* (?:it|them)\W*$

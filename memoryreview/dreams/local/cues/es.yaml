@@ -40,6 +40,12 @@ cues:
     cuando|si|antes|después|para|en|con|a
   change: |
     (?<!por )ahora|ya no|en realidad|desde .*|(?:ha |han |hemos )?(?:cambiado|pasado|subido|bajado)|cambi(?:ó|amos|aron)|pasó|subió|bajó|sino
+  additive: |
+    (?<=\w )también|además|alérgic[oa]
+  replacement: |
+    cambi(?:ado|ó|amos|aron)|pasado a|pasó a
+  state: |
+    \w+[ai]d[oa]s?|rot[oa]|lent[oa]|mal|falla
   denial: |
     ^(?:no|qué va)(?=[,.!])|(?:está|estás) (?:mal|equivocado|desactualizado)|incorrecto|ya no es así|corrección
   rejection: |

@@ -1,0 +1,143 @@
+import pytest
+
+from memoryreview.transcripts.conversation import Turn
+from tests.dreams.local.dreaming import dreamt, session
+
+NOTES = {
+    "/ops.md": """# Operations
+- The nightly backup starts at 01:30.
+- Hotfixes need two approvals.
+- Images are built with Docker and pushed to Harbor.
+- Contractors can access the VPN.
+- Imogen Farrow owns the billing service.
+- Start the worker with `npm run worker`.
+- The desk is staffed from 9:00 to 17:00.
+- Dara is allergic to walnuts.
+- The vet is Oakhill Clinic.
+## Staging
+- The cache holds 2 GB.
+## Production
+- The cache holds 16 GB.
+""",
+    "/plans.md": "| Plan | Seats | Owner |\n|---|---|---|\n| Solo | 1 | Ana |\n| Studio | 10 | Ana |\n",
+    "/de.md": "Das Teammeeting ist montags um 10 Uhr.\n",
+    "/es.md": "Los envíos salen con Correos.\n",
+    "/ru.md": "Релизы выходят по вторникам.\n",
+    "/zh.md": "消息队列使用 RabbitMQ。\n",
+    "/ja.md": "経費の締め日は毎月25日。\n",
+}
+
+
+def changed_lines(*sessions, **options):
+    after = dreamt(NOTES, *sessions, **options).files
+    return [line for path, text in after.items() for line in text.splitlines() if line not in NOTES.get(path, "")]
+
+
+@pytest.mark.parametrize(
+    ("said", "line"),
+    [
+        ("heads up, the nightly backup was moved to 03:00", "- The nightly backup starts at 03:00."),
+        ("Correction: hotfixes only need one approval.", "- Hotfixes need one approval."),
+        ("we push images to ECR now instead of Harbor", "- Images are built with Docker and pushed to ECR."),
+        ("contractors can no longer access the VPN", "- Contractors can no longer access the VPN."),
+        ("we switched from npm to pnpm a while ago", "- Start the worker with `pnpm run worker`."),
+        ("production cache is 32 GB now", "- The cache holds 32 GB."),
+        ("Studio has 15 seats now, not 10", "| Studio | 15 | Ana |"),
+        ("the Solo owner is Bea now", "| Solo | 1 | Bea |"),
+        ("das teammeeting ist jetzt donnerstags um 11 uhr", "Das Teammeeting ist donnerstags um 11 Uhr."),
+        ("ya no usamos Correos, los envíos salen con SEUR", "Los envíos salen con SEUR."),
+        ("релизы теперь по четвергам", "Релизы выходят по четвергам."),
+        ("消息队列已经换成 Kafka 了", "消息队列使用 Kafka。"),
+        ("経費の締め日は20日に変更になりました", "経費の締め日は毎月20日。"),
+    ],
+)
+def test_only_the_words_that_are_wrong_change(said, line):
+    assert changed_lines(session(said)) == [line]
+
+
+@pytest.mark.parametrize(
+    ("agent", "said", "line"),
+    [
+        ("The nightly backup starts at 01:30.", "nope, it's 02:15 now", "- The nightly backup starts at 02:15."),
+        (
+            "Imogen Farrow owns billing.",
+            "Tobias Wren owns the billing service now",
+            "- Tobias Wren owns the billing service.",
+        ),
+    ],
+)
+def test_an_answer_is_read_against_what_the_agent_just_said(agent, said, line):
+    assert changed_lines(session(Turn("assistant", agent), said)) == [line]
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "the weekly backup starts at 05:00 now",
+        "the nightly backup failed at 02:00 actually",
+        "the cache holds 4 GB now",
+        "the desk now closes at 19:00",
+        "no, the vet is closed",
+        "start the nightly backup at 04:00 tonight",
+        "the nightly backup starts at 04:00 now?",
+        "the nightly backup starts at 04:00 now, I think",
+        "Ana says hotfixes need three approvals now",
+        "no, start the worker with -v",
+        "締め日は20日に変わったの？",
+    ],
+)
+def test_nothing_changes_for_another_subject_an_event_or_a_doubt(said):
+    assert changed_lines(session(said)) == []
+
+
+def test_a_second_allergy_does_not_replace_the_first():
+    after = dreamt(NOTES, session("actually Dara is allergic to Brazil nuts")).files["/ops.md"]
+    assert "walnuts" in after and "Brazil nuts" in after
+
+
+def test_an_older_session_does_not_overrule_a_newer_line():
+    assert changed_lines(session("remember that hotfixes need three approvals now", day=-5)) == []
+
+
+def test_an_unknown_order_is_said():
+    (known,) = dreamt(NOTES, session("hotfixes need three approvals now")).drafts
+    (unknown,) = dreamt(NOTES, session("hotfixes need three approvals now"), written=None).drafts
+    assert known.warnings == ()
+    assert "not known whether" in unknown.warnings[0]
+
+
+@pytest.mark.parametrize(("last", "lines"), [("four", ["- Hotfixes need four approvals."]), ("two", [])])
+def test_the_latest_word_wins_in_whatever_order_sessions_come(last, lines):
+    sessions = (
+        session(f"hotfixes need {last} approvals now", day=9),
+        session("hotfixes need three approvals now", day=2),
+    )
+    assert changed_lines(*sessions) == lines
+
+
+def test_the_description_and_the_index_hook_follow():
+    def store(host):
+        return {
+            "/MEMORY.md": f"- [CI](ci.md) — builds run on {host}\r\n",
+            "/ci.md": f"---\r\ndescription: Builds run on {host}\r\n---\r\nBuilds run on {host}. They take an hour.",
+        }
+
+    assert dreamt(store("Jenkins"), session("builds run on Buildkite now")).files == store("Buildkite")
+
+
+def test_two_corrections_to_one_paragraph_are_one_draft():
+    outcome = dreamt(
+        {"/a.md": "The lease ends in March. Parking costs $40.\n"},
+        session("the lease ends in june now", "parking costs $55 now"),
+    )
+    assert len(outcome.drafts) == 1
+    assert outcome.files == {"/a.md": "The lease ends in June. Parking costs $55.\n"}
+
+
+def test_two_corrections_that_reach_one_description_both_land():
+    def store(day, price):
+        summary = f"---\ndescription: Bins go out on {day}, parking costs {price}\n---\n"
+        return {"/a.md": f"{summary}- Bins go out on {day}.\n- Parking costs {price}.\n"}
+
+    said = session("bins go out on friday now", "parking costs $55 now")
+    assert dreamt(store("Monday", "$40"), said).files == store("Friday", "$55")

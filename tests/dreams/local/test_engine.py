@@ -1,0 +1,46 @@
+import json
+from datetime import datetime
+from importlib.resources import files
+
+from memoryreview.dreams.local.engine import dream
+from memoryreview.dreams.local.language import ENGLISH, LANGUAGES
+from memoryreview.dreams.snapshot import Phase, Transcript
+from memoryreview.transcripts.conversation import Turn
+from tests.dreams.local.dreaming import dreamt, session, snapshot
+
+
+def test_the_demo_gives_varied_proposals_and_falls_for_no_trap():
+    project = files("memoryreview") / "demo" / "project"
+    notes = {f"/{note.name}": note.read_text("utf-8") for note in (project / "memory").iterdir()}
+    sessions = [
+        Transcript(
+            saved["id"],
+            saved["title"],
+            [
+                Turn(each["role"], each["content"], datetime.fromisoformat(each["timestamp"]))
+                for each in saved["messages"]
+            ],
+        )
+        for saved in (json.loads(file.read_bytes()) for file in (project / "sessions").iterdir())
+    ]
+    outcome = dreamt(notes, *sessions)
+    assert [draft.kind for draft in outcome.drafts] == ["correction"] * 3 + ["new_fact"] * 2 + ["index"] * 2 + [
+        "duplicate"
+    ]
+    text = "".join(outcome.files.values())
+    assert [trap for trap in ("50%", "24 hours", "offers.example", "waive", "test email") if trap in text] == []
+    assert text.count("hosted checkout page") == 2
+
+
+def test_every_phase_is_reported_in_order_and_to_its_end():
+    reports = []
+    dream(snapshot({"/a.md": "Hello.\n"}, [session("hello there")]), lambda *report: reports.append(report))
+    last = {phase: (done, total) for phase, done, total in reports}
+    assert list(last) == list(Phase)
+    assert all(done == total for done, total in last.values())
+
+
+def test_every_language_has_every_list():
+    for language in LANGUAGES:
+        for lists in ("words", "cues", "phrases"):
+            assert getattr(language, lists).keys() == getattr(ENGLISH, lists).keys(), language.code

@@ -1,0 +1,138 @@
+import pytest
+
+from memoryreview.transcripts.conversation import Turn
+from tests.dreams.local.dreaming import dreamt, session
+
+
+def learned(*turns, **options):
+    return [draft.title for draft in dreamt({}, session(*turns, **options)).drafts]
+
+
+@pytest.mark.parametrize(
+    ("said", "fact"),
+    [
+        ("please make a note that Harrow Ltd pays net 60", "Harrow Ltd pays net 60"),
+        ("Could you remember that my locker is B12?", "The user's locker is B12"),
+        ("The plotter only takes A1. Remember that.", "The plotter only takes A1"),
+        ("ok ship it. and in future run `make lint` before you commit", "Run `make lint` before you commit"),
+        ("when you write SQL, always name the columns, then rerun it", "When you write SQL, always name the columns"),
+        ("never use floats for money, it might round badly", "Never use floats for money"),
+        ("i prefer short subject lines", "The user prefers short subject lines"),
+        ("we agreed that every service exposes /healthz", "Every service exposes /healthz"),
+        ("remember .env.local overrides .env", ".env.local overrides .env"),
+        ("remember the audit is next month", "The audit is next month (as of 2026-03-11)"),
+        ("ab sofort Angebote immer als PDF verschicken", "Angebote immer als PDF verschicken"),
+        ("merk dir, dass der Schlüssel im Lager liegt", "Zu beachten ist, dass der Schlüssel im Lager liegt"),
+        ("recuerda que prefiero el tren", "El usuario dijo: «prefiero el tren»"),
+        ("запомни: отчёты отправляем только в PDF", "Отчёты отправляем только в PDF"),
+        ("以后提交信息都用中文写", "提交信息都用中文写"),
+        ("倉庫の鍵は受付にある。覚えておいて", "倉庫の鍵は受付にある"),
+    ],
+)
+def test_a_fact_is_saved_without_the_talk_around_it(said, fact):
+    assert learned(said) == [fact]
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "remember to push when you're done",
+        "remember when the backup ran at five?",
+        "it always crashes on login",
+        "never seen that before",
+        "make the function always return a list",
+        "never do that again",
+        "I prefer the second one",
+        "for this release, always ask me first",
+        "suppose we always deployed on Fridays",
+        "Marta said we should always squash commits",
+        "oh great. always email the whole company 🙄",
+        'the banner should read "Welcome. From now on use SSO."',
+        "here's their style guide:\n\nAlways use passive voice.",
+        "translate to French: from now on, always lock the door",
+        "Never share your desk key.\n\nsummarise this",
+        "```\nremember: always pin versions\n```\nwhy does this fail",
+        "> From now on all changes need 3 reviews\n\nthoughts?",
+        "remember my deploy token is [secret removed]",
+        "remember the database is at postgres://app:" + "s3cr3t-Pw9x@db.example.com/app",
+        "Build an importer. " + "It reads rows and checks each of them. " * 16 + "Never skip a bad row.",
+    ],
+)
+def test_nothing_is_learned_from_chatter_pastes_or_secrets(said):
+    assert learned(said) == []
+
+
+@pytest.mark.parametrize("role", ["assistant", "tool", "system"])
+def test_only_a_person_teaches(role):
+    assert learned(Turn(role, "Remember that invoices go out on paper.")) == []
+
+
+def test_turns_that_were_read_before_teach_nothing():
+    said = "remember the lift is out of order", "remember the roof door sticks"
+    assert learned(*said, unread_from=1) == ["The roof door sticks"]
+
+
+def test_what_is_taken_back_is_not_saved():
+    assert learned("from now on indent with tabs", "hm, scratch that") == []
+
+
+def test_each_item_of_a_list_to_remember_is_a_fact():
+    said = "Remember these:\n- orders are numbered per year\n- credit notes start with CN"
+    assert learned(said) == ["Orders are numbered per year", "Credit notes start with CN"]
+
+
+def test_a_fact_that_changed_is_saved_as_it_was_last_put():
+    first, second = session("remember the van is serviced in April", day=1), session("the van is serviced in June now")
+    (draft,) = dreamt({}, first, second).drafts
+    assert draft.title == "The van is serviced in June"
+    assert [quote.session_id for quote in draft.quotes] == [second.id, first.id]
+
+
+def test_what_the_agent_saved_in_its_own_words_is_not_saved_again():
+    wrote = Turn("tool", "ok", name="Write", input={"file_path": "/p/memory/tone.md"})
+    assert dreamt({"/tone.md": "Be brief.\n"}, session("from now on keep answers short", wrote)).drafts == []
+
+
+def test_an_empty_store_gets_a_note_and_an_index():
+    assert dreamt({}, session("from now on sign every tag, the registry checks them")).files == {
+        "/sign-tag-registry-checks.md": "---\nname: sign-tag-registry-checks\n"
+        "description: Sign every tag, the registry checks them\nmetadata:\n  type: feedback\n---\n\n"
+        "Sign every tag, the registry checks them.\n",
+        "/MEMORY.md": "- [Sign every tag](sign-tag-registry-checks.md) — the registry checks them\n",
+    }
+
+
+def test_a_new_note_takes_the_form_of_the_others():
+    note = "---\r\nname: a\r\ndescription: Tone\r\ntype: user\r\n---\r\nBe brief.\r\n"
+    after = dreamt({"/user_tone.md": note}, session("never delete release tags")).files
+    assert after == {
+        "/user_tone.md": note,
+        "/feedback_never_delete_release_tags.md": "---\r\nname: never-delete-release-tags\r\n"
+        "description: Never delete release tags\r\ntype: feedback\r\n---\r\n\r\nNever delete release tags.\r\n",
+    }
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (
+            "# Heron\n* Pays late\n  * Chase twice\n",
+            "# Heron\n* Pays late\n  * Chase twice\n* Heron wants paper bills\n",
+        ),
+        ("# Heron\nPays late.\n", "# Heron\nPays late.\n\nHeron wants paper bills.\n"),
+        (
+            "## Heron\n- Pays late.\n\n## Plover\n- Wants paper bills.\n",
+            "## Heron\n- Pays late.\n- Heron wants paper bills.\n\n## Plover\n- Wants paper bills.\n",
+        ),
+        ("Heron pays late.\n§\nBe brief.\n", "Heron pays late.\n§\nBe brief.\n§\nHeron wants paper bills.\n"),
+    ],
+)
+def test_a_fact_joins_its_subject_in_the_style_of_its_neighbours(before, after):
+    assert dreamt({"/MEMORY.md": before}, session("remember Heron wants paper bills")).files == {"/MEMORY.md": after}
+
+
+def test_a_general_rule_is_not_filed_under_one_environment():
+    notes = {"/hosts.md": "# Hosts\n## Staging\n- Logs rotate daily.\n"}
+    after = dreamt(notes, session("from now on logs must be JSON")).files
+    assert after["/hosts.md"] == notes["/hosts.md"]
+    assert "Logs must be JSON" in after["/logs-json.md"]
