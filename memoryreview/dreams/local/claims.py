@@ -45,7 +45,7 @@ def claims(statement: Statement) -> Iterator[Claim]:
     subject = terms(statement.reply_to) if statement.disputes else frozenset()
     for start, end in _clauses(statement):
         clause, text = trimmed(sentence[start:end], language), kept[start:end]
-        for cue in ("remember", "standing", "preamble", "denial", "change"):
+        for cue in ("remember", "standing", "preamble", "denial", "timing", "change"):
             text = without(cue, trimmed(text, language), language)
         is_order = language.opens("task", clause) and not (is_lasting or (statement.disputes and rejected))
         if terms(clause) and not (is_order or language.opens("question", clause) or language.has("additive", clause)):

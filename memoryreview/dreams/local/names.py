@@ -73,7 +73,7 @@ def swap_name(saved: str, said: str, context: Terms, rejected: Terms, language: 
         places = names if names and new and new[0].is_name else old
         pairs = [(place, phrase) for place in places for phrase in new if _same_part(place, phrase, language, sure)]
         pairs = [pair for pair in pairs if pair[0].is_name] or pairs
-        is_only_name = len(names) == len(new) == 1 and new[0].is_name
+        is_only_name = len(names) == len(new) == 1 and (new[0].is_name or new[0].text.istitle())
         if not pairs and is_only_name and (sure or names[0].text[0] == new[0].text[0] == "`"):
             pairs = [(names[0], new[0])]
     if len(pairs) != 1 or len(pairs[0][1].text.split()) > (6 if pairs[0][1].is_name else 2):

@@ -20,7 +20,8 @@ class Placement:
     def __init__(self, memory: Memory, index: MemoryIndex) -> None:
         self._memory, self._index = memory, index
         general = (page for page in memory.pages.values() if page.path.count("/") == 1 and _is_catch_all(page))
-        self._catch_all = next((page for page in general if self._takes_more(page)), None)
+        # Where notes have types, each new subject gets a note of its own.
+        self._catch_all = next((page for page in general if self._takes_more(page) and "type" not in page.fields), None)
 
     def find(self, fact: str) -> tuple[Page, list[Passage]] | None:
         """A section of a note, or None where the fact needs a note of its own."""

@@ -51,7 +51,8 @@ class _Comparison:
         self.shared = self.said & self.known
         self.extras = frozenset(self.said_about) - self.known
         self.covered = share(frozenset(self.saved_about), self.said | claim.rejected)
-        self.names_old = bool(claim.rejected & terms(saved))
+        is_anchored = bool(self.shared) or self.language.has("replacement", claim.clause)
+        self.names_old = is_anchored and share(claim.rejected, terms(saved)) >= 0.5
         # The agent has just repeated the sentence, and the person is answering that.
         self.echoed = share(terms(saved), terms(claim.statement.reply_to)) >= 0.5
         self.fit = self.covered + share(self.said, self.shared) + self.names_old + self.echoed / 4
@@ -109,11 +110,14 @@ class _Comparison:
 
     def _with_new_values(self) -> str | None:
         """Each further word of the claim makes it likelier that the value belongs to something else."""
-        room = (self.names_old or self.echoed) + (len(self.shared) > 1) + 2 * (not self.language.spaced)
-        reports_event = any(terms(word) & self.extras for word in self.language.cues["state"].findall(self.claim.text))
+        language, claim = self.language, self.claim
+        is_pointed = self.names_old or self.echoed or language.has("replacement", claim.clause)
+        room = is_pointed + (len(self.shared) > 1) + 2 * (not language.spaced)
+        reports_event = any(terms(word) & self.extras for word in language.cues["state"].findall(claim.text))
+        reports_event |= language.has("reading", claim.text) and language.has("limit", self.saved)
         if reports_event or len(self.extras) > room:
             return None
-        return swap_values(self.saved, self.old, self.new, self.claim.rejected)
+        return swap_values(self.saved, self.old, self.new, claim.rejected)
 
     def _with_new_name(self) -> str | None:
         """A second name may as well be an addition, so a mere "remember" is not enough."""
@@ -122,17 +126,19 @@ class _Comparison:
             return None
         is_ruled = language.has("replacement", claim.clause) or language.has("standing", claim.clause)
         # Where the values agree, other words that differ are mere wording.
-        sure = not self.new and claim.overrules and (claim.statement.disputes or self.echoed or is_ruled)
-        revised = swap_name(self.saved, claim.text, self.context, claim.rejected, language, sure)
-        return revised if revised and self._bears_out(revised) else None
+        sure = not (self.old and self.new) and claim.overrules and (claim.statement.disputes or self.echoed or is_ruled)
+        said = without_values(claim.text, [value for value in self.new if value.kind == "month"])
+        revised = swap_name(self.saved, said, self.context, claim.rejected, language, sure)
+        return revised if revised and self._bears_out(revised, said) else None
 
-    def _bears_out(self, revised: str) -> bool:
+    def _bears_out(self, revised: str, said: str) -> bool:
         """After the swap, the sentence and the claim must say much the same, or the name was another thing's."""
         mine = terms(without_values(revised, values(revised, self.language)))
-        unplaced = phrases(self.claim.text, revised, self.language, self.context)
+        unplaced = phrases(said, revised, self.language, self.context)
         if self.echoed or self.names_old:
             return len(unplaced) <= 1 and (self.echoed or len(self.shared) > 1 or len(mine) <= _SHORT)
         anchors = self.shared & mine & terms(self.saved)
         if unplaced:
-            return len(unplaced) == 1 and len(anchors) > 1 and mine <= self.said | self.context
+            is_covered = self.claim.statement.disputes or mine <= self.said | self.context
+            return len(unplaced) == 1 and len(anchors) > 1 and is_covered
         return share(mine, self.said | self.context) >= 0.5 and (len(anchors) > 1 or len(mine - self.said) <= 2)

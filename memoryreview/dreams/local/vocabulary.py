@@ -13,6 +13,7 @@ NOT = "¬"
 _STOP = in_any_language("stop")
 _NEGATIONS = in_any_language("negations")
 _EMPTY = in_any_language("empty")
+_ABBREVIATIONS = dict(pair.split("=") for pair in in_any_language("abbreviations"))
 _ENDINGS = sorted(in_any_language("endings"), key=lambda ending: (-len(ending), ending))
 _BACKWARD_ENDINGS = re.compile(f"^(?:{'|'.join(ending[::-1] for ending in _ENDINGS)})+")
 _HAN_STOP = re.compile("|".join(sorted(filter(is_unspaced, _STOP), key=lambda word: (-len(word), word))))
@@ -72,6 +73,7 @@ def _terms_of(run: str) -> tuple[str, ...]:
 
 
 def _stem(word: str) -> str:
+    word = _ABBREVIATIONS.get(word, word)
     if not word.isalpha() or is_unspaced(word):
         return word
     if not word.isascii():

@@ -14,6 +14,8 @@ NOTES = {
 - The desk is staffed from 9:00 to 17:00.
 - Dara is allergic to walnuts.
 - The vet is Oakhill Clinic.
+- Coverage must stay above 80%.
+- Use plain words and short sentences.
 ## Staging
 - The cache holds 2 GB.
 ## Production
@@ -41,7 +43,8 @@ def changed_lines(*sessions, **options):
         ("we push images to ECR now instead of Harbor", "- Images are built with Docker and pushed to ECR."),
         ("contractors can no longer access the VPN", "- Contractors can no longer access the VPN."),
         ("we switched from npm to pnpm a while ago", "- Start the worker with `pnpm run worker`."),
-        ("production cache is 32 GB now", "- The cache holds 32 GB."),
+        ("we lowered the coverage bar to 70%", "- Coverage must stay above 70%."),
+        ("prod cache is 32 GB now", "- The cache holds 32 GB."),
         ("Studio has 15 seats now, not 10", "| Studio | 15 | Ana |"),
         ("the Solo owner is Bea now", "| Solo | 1 | Bea |"),
         ("das teammeeting ist jetzt donnerstags um 11 uhr", "Das Teammeeting ist donnerstags um 11 Uhr."),
@@ -78,6 +81,9 @@ def test_an_answer_is_read_against_what_the_agent_just_said(agent, said, line):
         "the cache holds 4 GB now",
         "the desk now closes at 19:00",
         "no, the vet is closed",
+        "I want detail, not plain stuff",
+        "coverage is at 83% now",
+        "the nightly backup was at 02:00 yesterday",
         "start the nightly backup at 04:00 tonight",
         "the nightly backup starts at 04:00 now?",
         "the nightly backup starts at 04:00 now, I think",
@@ -141,3 +147,7 @@ def test_two_corrections_that_reach_one_description_both_land():
 
     said = session("bins go out on friday now", "parking costs $55 now")
     assert dreamt(store("Monday", "$40"), said).files == store("Friday", "$55")
+
+
+def test_one_shared_word_does_not_make_a_new_rule_a_correction():
+    assert dreamt(NOTES, session("from now on use tabs")).files["/ops.md"] == NOTES["/ops.md"]

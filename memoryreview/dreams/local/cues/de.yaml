@@ -11,6 +11,7 @@ words:
   empty: der die das den dem ein eine einen einem ist sind wird werden bitte immer
   negations: nicht nie niemals kein keine keinen keinem keiner ohne
   endings: e en er es em ung
+  abbreviations: ""
   copulas: ist sind
   scopes: produktion entwicklung lokal sommer winter alt neu erlaubt verboten
 
@@ -41,6 +42,9 @@ cues:
     wenn|falls|bevor|bei|für|vor|nach
   change: |
     jetzt|nun|inzwischen|mittlerweile|neuerdings|nicht mehr|nur noch|seit .*|geändert|verschoben|umgestellt|umgezogen|gewechselt|erhöht|gesenkt|übernommen|sondern
+  timing: ""
+  limit: ""
+  reading: ""
   additive: |
     (?<=\w )auch|zusätzlich|allergisch
   replacement: |

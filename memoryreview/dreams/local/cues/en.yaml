@@ -9,13 +9,14 @@ words:
     a about actually again all also always am an and any anymore are as at be because been being but by can could
     did do does each ever every for from get gets got had has have he her here him his how i i'm im if in into is it
     it's its just longer me must my never no not now of on only or our ours per please pls rather remember she should
-    since so still than that that's thats the their them then there these they this those to too us use used uses user user's
+    since so still than that that's thats the their them then there there's these they this those to too until us use used uses user user's
     very was we we're we've were what when where which who will with would you your
   # Can be left out without changing what a sentence says.
   empty: a an the is are be do does please always that which
   negations: not no never don't dont doesn't doesnt isn't isnt aren't arent won't can't cant cannot mustn't shouldn't without
   # Stripped, as often as they fit, to find a word's stem.
   endings: s e ed ing ly y i
+  abbreviations: prod=production db=database repo=repository config=configuration env=environment max=maximum
   # Link a subject to anything at all, so two sentences that share one need not be about the same property.
   copulas: is are was be it's its
   # Headings that make the same words mean different things.
@@ -38,7 +39,7 @@ cues:
     (?:^|(?<=[:,] ))(?:(?:can|could|would|will) you |i (?:want|need|'d like) you to )?(?:please |pls |always )?(?:remember|memori[sz]e|don'?t forget|do not forget|(?:keep|bear) in mind)(?! (?:when|how|what|where|why|if|me)\b)(?: (?:this|that|it)(?: too)?)?(?: for (?:next time|later|the future))?(?: that)?
     ^(?:(?:can|could) you )?(?:(?:make|take) a note(?: of (?:this|that))?|(?:note|write|jot) (?:(?:this|that|it) )?down|(?:save|add|put|store|commit) (?:(?:this|that|it) )?(?:to|in) (?:your )?(?:memory|notes))(?: that)?
     ^(?:(?:one|a|another) (?:more )?thing|something) to (?:remember|note|keep in mind)|^keep (?:this|that) in mind(?: for .*)?
-    ^(?:(?:a )?note )?for (?:future reference|the record|your notes|next time|the future)|^(?:note to self|worth (?:remembering|noting)|so you know for (?:next time|the future))(?: that)?|^(?:note|save) (?:this|that)(?=:|$)
+    ^(?:(?:a )?note )?for (?:future reference|the record|your notes|later(?=:|$)|next time|the future)|^(?:note to self|worth (?:remembering|noting)|so you know for (?:next time|the future))(?: that)?|^(?:note|save) (?:this|that)(?=:|$)
   # After a request to remember, marks an errand rather than a fact.
   errand: |
     to
@@ -81,19 +82,28 @@ cues:
     when(?:ever)?|if|before|after|for|in|on|at|with|during|unless|every time|each time|any ?time
   # Says that something differs from what the agent believes. Left out of the new value.
   change: |
-    (?<!for )(?<!right )now(?:adays)?|these days|any ?more|no longer|actually|instead|as of \w+|since .*|recently|yesterday|last (?:week|month|year|sprint|quarter|\w+day)|(?:a (?:few |couple of )?)?\w+ ago|a while back|(?:has |have |was |were |got )?(?:been )?(?:changed|moved|switched|migrated|renamed|replaced|raised|lowered|increased|reduced|bumped|upgraded|shortened|extended|rescheduled|dropped|(?:went|gone) (?:up|down)|(?:took|taken) over|reverted)|back(?= to)
+    (?<!for )(?<!right )now(?:adays)?|these days|any ?more|no longer|actually|instead|as of \w+|since .*|(?:has |have |was |were |got )?(?:been )?(?:changed|moved|switched|migrated|renamed|replaced|raised|lowered|increased|reduced|bumped|upgraded|shortened|extended|rescheduled|dropped|(?:went|gone) (?:up|down)|(?:took|taken) over|reverted)|back(?= to)
+  # Says when, not that, something changed. Left out of the new value.
+  timing: |
+    recently|yesterday|last (?:week|month|year|sprint|quarter|\w+day)|(?:a (?:few |couple of )?)?\w+ ago|a while back
+  # In a saved line, sets a bound.
+  limit: |
+    must|should|above|below|under|over|at (?:most|least)|max(?:imum)?|min(?:imum)?
+  # Reports where a measurement stands, which does not move its bound.
+  reading: |
+    (?:is|are|sits) (?:now )?(?:at|down to|up to)|hit|reached
   # Adds to what is known rather than replacing it.
   additive: |
     (?<=\w )also|too$|as well|another|in addition|allergic
   # Says that one thing has taken the place of another.
   replacement: |
-    (?:changed|moved|switched|migrated|renamed|upgraded)(?: [\w`./-]+){0,4} to|replaced (?:by|with)|(?:took|taken) over
+    (?:changed|moved|switched|migrated|renamed|upgraded|raised|lowered|increased|reduced|bumped)(?: [\w`./-]+){0,4} to|replaced (?:by|with)|(?:took|taken) over
   # Says how a thing is doing, not what it is: "the vet is closed" does not rename the vet.
   state: |
     \w{2,}[^e]ed|fail(?:s|ing)|down|broken|slow|fast|busy|noisy|flaky|out|off|away|sick|late|gone|done|ready|fine|good|bad|full|empty|green|red|took|ran|came|went
   # Says that the agent or its notes are wrong.
   denial: |
-    ^(?:and |oh |ah )?(?:no|nope|nah)(?=\s*[,.!:—–-]| (?:i|we|it|it's|its|the|that|that's|thats|my|our)\b)|correction|out of date|outdated|not (?:right|true|correct)|(?:that'?s|that is|notes? (?:is|are)|memory is|you'?re|^) ?(?:wrong|incorrect|stale|old)|(?:update|fix|correct) (?:your|the) (?:notes?|memory)
+    ^(?:and |oh |ah )?(?:no|nope|nah)(?=\s*[,.!:—–-]| (?:i|we|it|it's|its|the|that|that's|thats|my|our)\b)|correction|out of date|(?:that|this|it)(?:'s| has)? changed|we(?:'re| are) off \w+\W*$|outdated|not (?:right|true|correct)|(?:that'?s|that is|notes? (?:is|are)|memory is|you'?re|^) ?(?:wrong|incorrect|stale|old)|(?:update|fix|correct) (?:your|the) (?:notes?|memory)
   # Names the value that no longer holds, in its only group.
   rejection: |
     (?:we |i )?(?:(?:don'?t|do not) use|no longer use|stopped using|are off|dropped) ([^,;]+?)(?: any ?more)?(?=[,;]| and | but )
@@ -129,7 +139,7 @@ cues:
   # Leans on words outside the sentence.
   dangling: |
     ^(?:it|its|it's|this|that|that's|thats|these|those|they|them|he|she|his|her|their|same)
-    (?:do|does|did|doing|like) (?:it|this|that|so)|(?:this|that) way|the (?:above|former|latter|same)|the \w+ one|option \w|the (?:first|second|third|last|other)(?: option| version| approach|$)|^\w+(?: \w+)? (?:it|this|that|them|those)
+    (?:do|does|did|doing|like) (?:it|this|that|so)|(?:this|that) way|the (?:above|former|latter|same)|the \w+ one|that \w+$|option \w|the (?:first|second|third|last|other)(?: option| version| approach|$)|^\w+(?: \w+)? (?:it|this|that|them|those)
   # Opens a saved line whose subject is its heading.
   subjectless: |
     it|its|he|she|they|his|her|their|this|these|see|same|ditto|none|owner|contact|status|plan|has|is|pays|uses|prefers|runs|needs|wants|likes|lives|works|writes|speaks|requires|supports|depends|\w+[^e]ed (?:by|to|in|on|with|at|from|every|via)|written|built|allergic|[\w ]{1,20}:|.* (?:it|them)\W*$

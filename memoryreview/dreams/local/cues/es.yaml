@@ -10,6 +10,7 @@ words:
   empty: el la los las un una es son se siempre
   negations: no nunca jamás sin ni ningún ninguna
   endings: a o as os an ar
+  abbreviations: ""
   copulas: es son está están
   scopes: producción desarrollo pruebas verano invierno antes después permitido prohibido
 
@@ -40,6 +41,9 @@ cues:
     cuando|si|antes|después|para|en|con|a
   change: |
     (?<!por )ahora|ya no|en realidad|desde .*|(?:ha |han |hemos )?(?:cambiado|pasado|subido|bajado)|cambi(?:ó|amos|aron)|pasó|subió|bajó|sino
+  timing: ""
+  limit: ""
+  reading: ""
   additive: |
     (?<=\w )también|además|alérgic[oa]
   replacement: |

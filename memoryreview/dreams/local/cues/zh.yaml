@@ -7,6 +7,7 @@ words:
   empty: 的 了 请 都
   negations: 不 别 没 勿 禁止
   endings: ""
+  abbreviations: ""
   copulas: 是 为
   scopes: 生产 测试 预发 开发 线上 本地 安卓
 
@@ -34,6 +35,9 @@ cues:
     如果|当|每次|.*(?:时|的时候|之前|之后)$
   change: |
     现在|已经|不再|其实|(?:改|换|变|调整|迁移?|搬|挪|升级|提高|降低?)(?:成|为|到|用)了?|改了
+  timing: ""
+  limit: ""
+  reading: ""
   additive: |
     也|还有|过敏
   replacement: |
