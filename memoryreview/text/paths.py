@@ -1,6 +1,8 @@
 """What a memory's path may be. The rules are those of Anthropic's memory stores."""
 
 import unicodedata
+from collections.abc import Iterable
+from itertools import accumulate
 
 from memoryreview.errors import Invalid
 
@@ -53,4 +55,22 @@ def prefix_end(prefix: str) -> str:
 
 def ancestors(path: str) -> list[str]:
     """`/a/b/c.md` gives `/a` and `/a/b`."""
-    return [path[:at] for at, char in enumerate(path) if char == "/" and at]
+    return list(accumulate("/" + segment for segment in path.split("/")[1:-1]))
+
+
+class PathSet:
+    """The paths in use. A file cannot also be a folder: `/a` and `/a/b.md` clash."""
+
+    def __init__(self, paths: Iterable[str] = ()) -> None:
+        self._files: set[str] = set()
+        self._inside: dict[str, str] = {}
+        for path in paths:
+            self.add(path)
+
+    def add(self, path: str) -> None:
+        self._files.add(path)
+        self._inside.update(dict.fromkeys(ancestors(path), path))
+
+    def clash(self, path: str) -> str | None:
+        """A path in use that rules this one out."""
+        return next((other for other in (path, *ancestors(path)) if other in self._files), self._inside.get(path))

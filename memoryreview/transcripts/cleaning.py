@@ -37,7 +37,8 @@ def _storable(text: str) -> str:
             text.encode()
         except UnicodeEncodeError:
             text = _SURROGATE.sub("\ufffd", text)
-    return text.replace("\0", "")
+    # Removing a NUL can join a key to the word before it, where it would no longer be recognised.
+    return mask(text).replace("\0", "") if "\0" in text else text
 
 
 def _shortened(masked: str) -> str:

@@ -1,0 +1,3 @@
+from memoryreview.cli.main import main
+
+main()

@@ -1,0 +1,28 @@
+import getpass
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class ActorKind(StrEnum):
+    PERSON = "person"
+    OPERATOR = "operator"
+    DREAM = "dream"
+
+
+@dataclass(frozen=True)
+class Actor:
+    """Whoever does something. The name is recorded as it is at that moment."""
+
+    kind: ActorKind
+    id: str
+    name: str
+    is_admin: bool = False
+
+
+def operator() -> Actor:
+    """Whoever runs a command. That may be an agent with a shell, so it is never shown as a person."""
+    try:
+        account = getpass.getuser()
+    except (KeyError, OSError):
+        account = "unknown"
+    return Actor(ActorKind.OPERATOR, account, "command line (system user)", is_admin=True)

@@ -1,0 +1,47 @@
+"""Appends to a hash chain, under its lock."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import TypeVar, cast
+
+from memoryreview import db
+from memoryreview.audit.actors import Actor
+from memoryreview.audit.models import Chain, Event, Sealed, by, canonical
+
+C = TypeVar("C", bound=Chain)
+_held: ContextVar[Mapping[str, Chain] | None] = ContextVar("held_chains", default=None)
+
+
+@contextmanager
+def locked(model: type[C], chain_id: str) -> Iterator[C]:
+    """A transaction that has the chain to itself. Nested calls join it and share one row, which is saved at the end."""
+    held = _held.get() or {}
+    if chain_id in held:
+        yield cast(C, held[chain_id])
+        return
+    with db.writing():
+        chain = model._default_manager.select_for_update(no_key=True).get(pk=chain_id)
+        loaded = dict(vars(chain))
+        token = _held.set({**held, chain_id: chain})
+        try:
+            yield chain
+        finally:
+            _held.reset(token)
+        if changed := [name for name, value in loaded.items() if getattr(chain, name) != value]:
+            db.update([chain], *changed)
+
+
+def record(chain: Chain, actor: Actor, action: str, rows: Iterable[Sealed] = (), **details: object) -> None:
+    """`chain` is the row that `locked` gave."""
+    chain.chain_length += 1
+    event = Event(
+        chain_id=chain.id,
+        number=chain.chain_length,
+        action=action,
+        details=canonical(details),
+        seals=canonical({row.id: row.seal() for row in rows}),
+        **by(actor),
+    )
+    chain.chain_head = event.hash = event.hash_after(chain.chain_head)
+    db.insert([event])

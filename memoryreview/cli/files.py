@@ -1,0 +1,72 @@
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+
+from memoryreview.audit.actors import operator
+from memoryreview.cli.common import Result, count, prints, store_option, wants_json
+from memoryreview.mirrors.exporting import export_folder
+from memoryreview.mirrors.importing import Progress, import_sources
+from memoryreview.mirrors.sources import from_disk
+from memoryreview.stores.access import find_store
+from memoryreview.stores.manage import find_or_create_store
+from memoryreview.transcripts.sessions import oldest_first, session_json, visible_sessions
+
+
+# Claude Code's project folders have names that begin with a dash.
+@click.command("import", context_settings={"ignore_unknown_options": True})
+@store_option
+@click.argument("paths", nargs=-1, required=True, type=click.Path(path_type=Path, readable=False))
+@prints
+def import_(store: str, paths: tuple[Path, ...]) -> Result:
+    """The store is made if it is new. Importing again adds only what is new."""
+    with ExitStack() as closing, _progress_bar() as progress:
+        sources = [from_disk(path, closing) for path in paths]
+        summary = import_sources(find_or_create_store(operator(), store), sources, progress)
+    headline = f"Imported {count(summary.memories, 'file')} and {count(summary.sessions, 'session')} into {store}."
+    return Result(asdict(summary), [*_skipped(summary.skipped), headline])
+
+
+@contextmanager
+def _progress_bar() -> Iterator[Progress]:
+    if not sys.stderr.isatty():
+        yield lambda *_: None
+        return
+    from rich import console, progress
+
+    with progress.Progress(console=console.Console(stderr=True), transient=True) as bar:
+        task = bar.add_task("Looking", total=None)
+        yield lambda step, done, total: bar.update(task, description=f"Reading {step}", completed=done, total=total)
+
+
+def _skipped(skipped: list[dict[str, str]]) -> list[str]:
+    return [f"Skipped {item['path']}: {item['why']}" for item in skipped]
+
+
+@click.command()
+@store_option
+@click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
+@prints
+def export(store: str, folder: Path) -> Result:
+    """A file already in DIR is replaced or removed only if the store's history holds its text."""
+    result = export_folder(find_store(operator(), store), folder)
+    lines = [*(f"Removed {path}" for path in result.removed), *_skipped(result.skipped)]
+    failure = (
+        f"{count(len(result.skipped), 'file')} not written. {_skipped(result.skipped)[0]}" if result.skipped else ""
+    )
+    return Result(asdict(result), [*lines, f"Exported {count(result.files, 'file')} to {folder}."], failure)
+
+
+@click.command()
+@store_option
+@prints
+def sessions(store: str) -> Result:
+    found = list(oldest_first(visible_sessions(find_store(operator(), store))))
+    if wants_json():
+        return Result({"sessions": [session_json(session) for session in found]}, [])
+    return Result(
+        None, [f"{s.id}  {count(s.message_count, 'message'):>15}  {s.title}" for s in found] or ["No sessions."]
+    )

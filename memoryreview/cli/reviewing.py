@@ -1,0 +1,125 @@
+import sys
+from collections.abc import Iterator, Sequence
+
+import click
+
+from memoryreview import db
+from memoryreview.audit.actors import operator
+from memoryreview.cli.common import Result, count, prints, say, store_option
+from memoryreview.dreams.dreaming import start_dream
+from memoryreview.errors import Invalid
+from memoryreview.jobs.models import Status
+from memoryreview.review import apply as applying
+from memoryreview.review.decide import decide
+from memoryreview.review.models import Proposal, State, Verdict
+from memoryreview.review.plan import ideas_of
+from memoryreview.review.queue import RISKIEST_FIRST, open_proposal, proposals_json, visible_proposals
+from memoryreview.stores.access import find_store
+from memoryreview.text.diff import compare
+from memoryreview.text.patch import Patch
+from memoryreview.worker.running import see_through
+
+_SIGNS = {"same": " ", "removed": "-", "added": "+"}
+ids_argument = click.argument("ids", metavar="ID...", nargs=-1, required=True)
+comment_option = click.option("--comment", default="", help="Kept with the decision.")
+
+
+@click.command()
+@store_option
+@prints
+def dream(store: str) -> Result:
+    access = find_store(operator(), store)
+    job = start_dream(access)
+    see_through(job)
+    made = list(visible_proposals(access).filter(dream_id=job.id).order_by(*RISKIEST_FIRST))
+    data = {"id": job.id, "status": job.status, "held_back": job.held_back, "proposals": proposals_json(made)}
+    if job.status != Status.COMPLETED:
+        return Result(data, [], f"The dream ended as {job.status}. {job.error}")
+    held = f" {sum(job.held_back.values()):,} more wait for the next dream." if job.held_back else ""
+    return Result(data, [*(_headline(p) for p in made), f"The dream made {count(len(made), 'proposal')}.{held}"])
+
+
+@click.command()
+@store_option
+@click.option("--state", type=click.Choice([*State.values, "all"], case_sensitive=False), default="pending")
+@prints
+def proposals(store: str, state: str) -> Result:
+    visible = visible_proposals(find_store(operator(), store)).order_by(*RISKIEST_FIRST)
+    found = list(visible if state == "all" else visible.filter(state=state))
+    return Result({"proposals": proposals_json(found)}, _in_full(found) if found else ["No proposals."])
+
+
+def _headline(proposal: Proposal) -> str:
+    return f"{proposal.id}  {proposal.kind:<10}  {proposal.title}"
+
+
+def _in_full(found: Sequence[Proposal]) -> Iterator[str]:
+    for proposal, idea in zip(found, ideas_of(found), strict=True):
+        yield from (_headline(proposal), f"  {proposal.reason}")
+        yield from (f"  Warning: {warning}" for warning in (*proposal.warnings, proposal.state_reason) if warning)
+        yield from (f"  {quoted.speaker}: “{quoted.quote}”" for quoted in proposal.evidence)
+        for change in idea.changes:
+            yield from _diff(change.path, change.new_path, change.base, change.after, change.patch)
+        yield ""
+
+
+def _diff(
+    path: str, new_path: str | None, before: str | None, after: str | None, patch: Patch | None = None
+) -> Iterator[str]:
+    fate = " (new)" if before is None else " (deleted)" if after is None else f" → {new_path}" if new_path else ""
+    diff = compare(before or "", after or "", patch)
+    yield f"  {path}{fate} {' '.join(diff.notes)}".rstrip()
+    for block in diff.blocks:
+        rows = (f"    {_SIGNS[row.kind]} {''.join(text for _, text in row.spans)}" for row in block.rows)
+        yield from ["    …"] if block.folded else rows
+
+
+@click.command()
+@ids_argument
+@comment_option
+@prints
+def accept(ids: tuple[str, ...], comment: str) -> Result:
+    return _decide(ids, Verdict.ACCEPT, comment, "Nothing is live until you apply.")
+
+
+@click.command()
+@ids_argument
+@comment_option
+@prints
+def reject(ids: tuple[str, ...], comment: str) -> Result:
+    return _decide(ids, Verdict.REJECT, comment, "A dream will not propose the same again without new evidence.")
+
+
+def _decide(ids: Sequence[str], verdict: Verdict, comment: str, consequence: str) -> Result:
+    """All or none, so that a mistyped id leaves nothing half done."""
+    with db.writing():
+        decided = [
+            decide(open_proposal(operator(), proposal_id)[0], proposal_id, verdict, shown=None, comment=comment)
+            for proposal_id in dict.fromkeys(ids)
+        ]
+    state = decided[0].state
+    line = f"{state.capitalize()} {count(len(decided), 'proposal')}. {consequence}"
+    return Result({state: [proposal.id for proposal in decided]}, [line])
+
+
+@click.command()
+@store_option
+@click.option("--yes", is_flag=True, help="Apply without asking.")
+@prints
+def apply(store: str, yes: bool) -> Result:
+    access = find_store(operator(), store)
+    plan = applying.preview(access)
+    stale = [f"Stale: {p.title} ({plan.stale[p.id]})" for p in plan.proposals if p.id in plan.stale]
+    if plan.proposals and not yes:
+        for file in plan.files:
+            for line in _diff(file.path, file.new_path, file.before, file.after):
+                say(line, {"    +": "green", "    -": "red"}.get(line[:5]))
+        for line in stale:
+            say(line, "yellow")
+        if not sys.stdin.isatty():
+            raise Invalid("Nothing was applied. Add --yes to apply this preview.")
+        click.confirm(f"Apply {count(len(plan.landing), 'proposal')}?", abort=True, err=True)
+    result = applying.apply(access, plan.digest)
+    data = applying.applied_json(result)
+    done = f"Applied {count(len(result.applied), 'proposal')} to {count(len(data['files']), 'file')} as {data['id']}."
+    return Result(data, [*stale, done if result.changeset else "Nothing to apply."])

@@ -1,0 +1,105 @@
+"""Transactions, ids and bulk statements that behave alike on SQLite and PostgreSQL."""
+
+import secrets
+import threading
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from functools import cache
+from operator import attrgetter
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from django.conf import settings
+from django.db import connection, connections, models, transaction
+from filelock import FileLock
+
+T = TypeVar("T")
+_thread_lock = threading.RLock()
+_PLAIN_FIELDS = (models.CharField, models.TextField, models.IntegerField, models.BooleanField, models.ForeignKey)
+
+
+def new_id(prefix: str) -> str:
+    """Begins with the time, so that new rows land at the end of their indexes."""
+    return f"{prefix}_{time.time_ns() // 1000:013x}{secrets.token_hex(5)}"
+
+
+if TYPE_CHECKING:
+    _TextField = models.TextField[Any, Any]
+else:
+    _TextField = models.TextField
+
+
+class OrderedText(_TextField):
+    """Compares in byte order on every database, so that a range of values is a range of the index."""
+
+    def db_type(self, connection: Any) -> str:
+        return 'text COLLATE "C"' if connection.vendor == "postgresql" else "text"
+
+
+@cache
+def _process_lock() -> FileLock:
+    return FileLock(settings.HOME / "write.lock", poll_interval=0.002, thread_local=False)
+
+
+@contextmanager
+def alone() -> Iterator[None]:
+    """Keeps out every other thread and process that uses this data folder."""
+    with _thread_lock, _process_lock():
+        yield
+
+
+@contextmanager
+def writing() -> Iterator[None]:
+    """A transaction that writes. SQLite's own lock starves waiters under load, so its writers queue here instead."""
+    queue: AbstractContextManager[None] = alone() if connection.vendor == "sqlite" else nullcontext()
+    with queue, transaction.atomic():
+        yield
+
+
+@contextmanager
+def reading() -> Iterator[None]:
+    """Every query inside sees the database as of one moment, and no writer waits."""
+    if connection.in_atomic_block:
+        yield
+        return
+    with connection.cursor() as cursor:
+        cursor.execute("BEGIN" if connection.vendor == "sqlite" else "BEGIN ISOLATION LEVEL REPEATABLE READ")
+        try:
+            yield
+        finally:
+            cursor.execute("ROLLBACK")
+
+
+def chunks(items: Sequence[T], size: int = 2000) -> Iterator[Sequence[T]]:
+    """Both databases limit the number of values in one statement."""
+    return (items[at : at + size] for at in range(0, len(items), size))
+
+
+def insert(rows: Sequence[models.Model]) -> None:
+    """`bulk_create` as one prepared statement, which is several times faster for one row and for thousands."""
+    if rows:
+        meta = rows[0]._meta
+        fields = [field for field in meta.concrete_fields if field is not meta.auto_field]
+        columns = ", ".join(f'"{field.column}"' for field in fields)
+        _execute(f"INSERT INTO {meta.db_table} ({columns}) VALUES ({', '.join(['%s'] * len(fields))})", rows, fields)
+
+
+def update(rows: Sequence[models.Model], *names: str) -> None:
+    """`bulk_update` as one prepared statement."""
+    if rows:
+        meta = rows[0]._meta
+        fields = [field for field in meta.concrete_fields if field.name in names]
+        columns = ", ".join(f'"{field.column}" = %s' for field in fields)
+        _execute(f"UPDATE {meta.db_table} SET {columns} WHERE {meta.pk.column} = %s", rows, [*fields, meta.pk])
+
+
+def _execute(sql: str, rows: Sequence[models.Model], fields: Sequence["models.Field[Any, Any]"]) -> None:
+    database = connections["default"]
+    read = attrgetter(*(field.attname for field in fields))
+    values = [list(read(row)) for row in rows]
+    for at, field in enumerate(fields):
+        if not isinstance(field, _PLAIN_FIELDS):
+            for row in values:
+                row[at] = field.get_db_prep_save(row[at], database)
+    with database.cursor() as cursor:
+        cursor.executemany(sql, values)

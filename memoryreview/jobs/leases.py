@@ -1,0 +1,113 @@
+"""A worker holds a job by an expiring lease. The attempt number fences off one that comes back too late."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+
+from django.db import DatabaseError, IntegrityError, connection
+from django.db.models import F, Q, QuerySet
+from django.utils import timezone
+
+from memoryreview import db
+from memoryreview.errors import Refusal
+from memoryreview.jobs.models import ACTIVE, Job, Status
+
+LEASE = timedelta(seconds=30)
+MAX_ATTEMPTS = 3
+_REPORT_SECONDS = 0.2
+
+logger = logging.getLogger(__name__)
+
+
+class LeaseLost(Exception):
+    """The job was cancelled or given to another worker."""
+
+
+def due() -> QuerySet[Job]:
+    abandoned = Q(status=Status.RUNNING, lease_until__lt=timezone.now())
+    return Job.objects.filter(Q(status=Status.PENDING) | abandoned).order_by("created_at")
+
+
+def cancel(job: Job) -> bool:
+    with db.writing():
+        return bool(Job.objects.filter(pk=job.pk, status__in=ACTIVE).update(**_ended(Status.CANCELED)))
+
+
+def _ended(status: Status, error: str = "") -> dict[str, object]:
+    return {"status": status, "error": error, "ended_at": timezone.now(), "lease_until": None}
+
+
+class Lease:
+    def __init__(self, job: Job) -> None:
+        self.job = job
+        self._reported = ("", 0.0)
+
+    @classmethod
+    def claim(cls, job_id: str) -> "Lease | None":
+        now = timezone.now()
+        running = {"status": Status.RUNNING, "attempt": F("attempt") + 1, "lease_until": now + LEASE, "started_at": now}
+        try:
+            with db.writing():
+                return cls(Job.objects.get(pk=job_id)) if due().filter(pk=job_id).update(**running) else None
+        except IntegrityError:
+            return None  # Its lane is busy.
+
+    def run(self, work: Callable[["Lease"], None]) -> None:
+        """`work` ends with `finishing`. Whatever else ends it, the job records no success."""
+        try:
+            if self.job.attempt > MAX_ATTEMPTS:
+                raise Refusal(f"It was interrupted {MAX_ATTEMPTS} times.")
+            with self._renewing():
+                work(self)
+        except LeaseLost:
+            pass
+        except Refusal as refusal:
+            self._update(**_ended(Status.FAILED, str(refusal)))
+        except Exception:
+            logger.exception("Job %s failed", self.job.id)
+            self._update(**_ended(Status.FAILED, "An unexpected error; the server's log has the details."))
+        except BaseException:
+            self._update(status=Status.PENDING, lease_until=None)
+            raise
+
+    def report(self, step: str, done: int, total: int) -> None:
+        last_step, last_time = self._reported
+        if step != last_step or time.monotonic() - last_time > _REPORT_SECONDS:
+            self._reported = (step, time.monotonic())
+            if not self._update(step=step, done=done, total=total):
+                raise LeaseLost
+
+    @contextmanager
+    def finishing(self) -> Iterator[None]:
+        """What is written inside commits together with the job's success, or not at all."""
+        with db.writing():
+            yield
+            if not self._update(**_ended(Status.COMPLETED)):
+                raise LeaseLost
+
+    def _update(self, **fields: object) -> bool:
+        with db.writing():
+            mine = Job.objects.filter(pk=self.job.pk, attempt=self.job.attempt, status=Status.RUNNING)
+            return bool(mine.update(**fields))
+
+    @contextmanager
+    def _renewing(self) -> Iterator[None]:
+        finished = threading.Event()
+
+        def renew() -> None:
+            while not finished.wait(LEASE.total_seconds() / 4):
+                try:
+                    self._update(lease_until=timezone.now() + LEASE)
+                except DatabaseError:
+                    logger.exception("Could not renew the lease on %s", self.job.id)
+                finally:
+                    connection.close()
+
+        threading.Thread(target=renew, daemon=True).start()
+        try:
+            yield
+        finally:
+            finished.set()

@@ -1,0 +1,101 @@
+"""Previews what the accepted proposals would do, then commits exactly that."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from memoryreview import db
+from memoryreview.audit.chain import locked
+from memoryreview.audit.models import digest
+from memoryreview.errors import Conflict
+from memoryreview.review.decide import require_decider
+from memoryreview.review.models import Proposal, Receipt, State, Verdict
+from memoryreview.review.plan import ideas_of, together
+from memoryreview.review.queue import visible_proposals
+from memoryreview.review.states import mark_stale, move
+from memoryreview.stores.access import Access, Right
+from memoryreview.stores.commit import Write, commit
+from memoryreview.stores.models import Cause, Changeset, Store
+from memoryreview.text.content import sha256
+from memoryreview.text.merge import Outcome
+
+
+@dataclass(frozen=True)
+class Preview:
+    proposals: list[Proposal]
+    """All that are accepted, in the order proposed."""
+    stale: dict[str, str]
+    files: list[Outcome]
+
+    @property
+    def landing(self) -> list[Proposal]:
+        return [proposal for proposal in self.proposals if proposal.id not in self.stale]
+
+    @property
+    def digest(self) -> str:
+        return digest(
+            [(proposal.id, proposal.revision) for proposal in self.proposals],
+            sorted(self.stale),
+            [(file.path, file.new_path, file.before, file.after) for file in self.files],
+        )
+
+
+@dataclass(frozen=True)
+class Applied:
+    changeset: Changeset | None
+    """None when no file changed."""
+    applied: list[str]
+    stale: list[str]
+
+
+def preview(access: Access) -> Preview:
+    require_decider(access)
+    with db.reading():
+        accepted = visible_proposals(access).filter(state=State.ACCEPTED).select_related("decision").order_by("number")
+        proposals = [p for p in accepted if all(access.allows(Right.DECIDE, path) for path in p.changed_paths)]
+        unreviewed = {p.id: "It is not what its reviewer accepted." for p in proposals if not _as_accepted(p)}
+        merged = together(access.store, ideas_of([p for p in proposals if p.id not in unreviewed]))
+    return Preview(proposals, merged.stale | unreviewed, merged.files)
+
+
+def _as_accepted(proposal: Proposal) -> bool:
+    decision = proposal.decision
+    return decision is not None and (decision.verdict, decision.proposal_seal) == (Verdict.ACCEPT, proposal.seal())
+
+
+def apply(access: Access, previewed: str) -> Applied:
+    """`previewed` is the digest of the preview that was shown. Sent twice, it gives the first result again."""
+    require_decider(access)
+    with locked(Store, access.store.id) as store:
+        if done := Receipt.objects.filter(store=store, preview=previewed).select_related("changeset").first():
+            return Applied(done.changeset, done.applied_ids, done.stale_ids)
+        plan = preview(access)
+        if plan.digest != previewed:
+            raise Conflict("Decisions or files have changed since that preview, so nothing was applied. Look again.")
+        landing = [proposal.id for proposal in plan.landing]
+        writes = [
+            Write(file.path, None if file.before is None else sha256(file.before), file.after, file.new_path)
+            for file in plan.files
+        ]
+        changeset = commit(access, writes, Cause.APPLY, proposal_ids=landing).changeset
+        for proposal in plan.proposals:
+            proposal.changeset = changeset
+        move(plan.landing, State.APPLIED)
+        mark_stale(access, plan.proposals, plan.stale)
+        stale = [proposal.id for proposal in plan.proposals if proposal.id in plan.stale]
+        if plan.proposals:
+            Receipt.objects.create(
+                store=store, preview=previewed, changeset=changeset, applied_ids=landing, stale_ids=stale
+            )
+    return Applied(changeset, landing, stale)
+
+
+def applied_json(result: Applied) -> dict[str, Any]:
+    versions = result.changeset.versions.select_related("previous").order_by("number") if result.changeset else []
+    files = []
+    for version in versions:
+        before = version.previous
+        moved = {"path": before.path, "new_path": version.path} if before and before.path != version.path else {}
+        hashes = {"before_sha256": before and before.sha256, "after_sha256": version.sha256 or None}
+        files.append({"path": version.path, **hashes, **moved})
+    changeset_id = result.changeset and result.changeset.id
+    return {"id": changeset_id, "applied": result.applied, "stale": result.stale, "files": files}

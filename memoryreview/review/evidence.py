@@ -1,0 +1,79 @@
+"""Finds each quote verbatim in its source, and says who really spoke."""
+
+from collections.abc import Iterator, Mapping
+
+from memoryreview.errors import Invalid
+from memoryreview.review.drafts import Quote
+from memoryreview.review.records import Evidence, Speaker
+from memoryreview.stores.access import Access, Right
+from memoryreview.stores.models import Version
+from memoryreview.text.content import check_label
+from memoryreview.text.secrets import MASK, find_secrets, mask
+from memoryreview.transcripts.models import Message
+
+MAX_QUOTE = 10_000
+
+# Injected and system text is data, like a tool's output, whatever it claims.
+_SPEAKERS = {"user": Speaker.PERSON, "assistant": Speaker.AGENT, "tool": Speaker.TOOL, "system": Speaker.TOOL}
+
+
+def find(access: Access, quote: Quote, bases: Mapping[str, Version]) -> Evidence:
+    check_label(quote.text, "A quote", MAX_QUOTE)
+    if not quote.text.strip():
+        raise Invalid("A quote cannot be empty.")
+    found = _in_session(access, quote) if quote.session_id else _in_memory(access, quote, bases)
+    if found is None:
+        source = quote.session_id or quote.path
+        raise Invalid(f"The quote {mask(quote.text)[:80]!r} was not found word for word in {source}.")
+    return found
+
+
+def _in_memory(access: Access, quote: Quote, bases: Mapping[str, Version]) -> Evidence | None:
+    version = bases.get(quote.path or "")
+    if version is None or not access.allows(Right.READ, version.path) or quote.text not in version.content:
+        return None
+    # A quote could hold too little of a secret's surroundings for it to be recognised there alone.
+    start = version.content.index(quote.text)
+    end = start + len(quote.text)
+    text = quote.text
+    for secret in reversed(find_secrets(version.content)):
+        if secret.start < end and start < secret.end:
+            text = text[: max(secret.start - start, 0)] + MASK + text[secret.end - start :]
+    return Evidence(
+        text, Speaker.MEMORY, version.actor_name, version.written_at, path=version.path, version_id=version.id
+    )
+
+
+def _in_session(access: Access, quote: Quote) -> Evidence | None:
+    messages = Message.objects.filter(session=quote.session_id, session__store=access.store).select_related("session")
+    if not access.allows(Right.TRANSCRIPTS):
+        messages = messages.filter(session__actor_id=access.actor.id)
+    if quote.position is not None:
+        messages = messages.filter(position=quote.position)
+    # Sessions are stored masked, so a quote with a secret in it can only match masked too.
+    spellings = {quote.text, mask(quote.text)}
+    matches = [
+        (message, text)
+        for message in messages.order_by("position").iterator()
+        for text in spellings
+        if any(text in part for part in (message.content, *_strings(message.input)))
+    ]
+    if not matches:
+        return None
+    message, text = min(matches, key=lambda match: match[0].role != "user")
+    return Evidence(
+        text,
+        _SPEAKERS[message.role],
+        message.session.actor_name,
+        message.timestamp,
+        session_id=message.session_id,
+        position=message.position,
+    )
+
+
+def _strings(value: object) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _strings(item)

@@ -1,0 +1,83 @@
+"""Puts checked proposals in the queue, and keeps out what would only waste a reviewer's time."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+
+from memoryreview import db
+from memoryreview.audit.chain import locked, record
+from memoryreview.errors import Conflict
+from memoryreview.review.checks import checked
+from memoryreview.review.drafts import Draft
+from memoryreview.review.models import Mention, Proposal, State
+from memoryreview.review.plan import ideas_of, out_of_date
+from memoryreview.review.queue import visible_proposals
+from memoryreview.stores.access import Access
+from memoryreview.stores.models import Store, Version
+
+_WAITING = (State.PENDING, State.ACCEPTED)
+_TURNED_DOWN = (State.REJECTED, State.SUPERSEDED, State.REVERTED)
+
+
+def propose(access: Access, draft: Draft, bases: Mapping[str, Version]) -> Proposal:
+    """One proposal from a person or an agent. If its twin is waiting already, that is returned instead."""
+    proposal = checked(access, draft, bases)
+    with locked(Store, access.store.id) as store:
+        if twin := earlier_twins(access, [proposal]).get(proposal.id):
+            if twin.state in _WAITING:
+                return twin
+            raise Conflict(f"The same change was proposed as {twin.id} and is {twin.state}. It needs new evidence.")
+        if why := out_of_date(store, ideas_of([proposal])).get(proposal.id):
+            raise Conflict(f"{why} Read it again, then redo the change.")
+        enqueue(access, [proposal])
+    return proposal
+
+
+def earlier_twins(access: Access, proposals: Sequence[Proposal]) -> dict[str, Proposal]:
+    """For each proposal that would be a repeat, the one that it repeats."""
+    by_gist = defaultdict(list)
+    for gists in db.chunks([proposal.gist for proposal in proposals]):
+        for earlier in visible_proposals(access).filter(gist__in=gists).exclude(state=State.STALE):
+            by_gist[earlier.gist].append(earlier)
+    twins = {}
+    for proposal in proposals:
+        earlier_ones = by_gist[proposal.gist]
+        quotes = _spoken(proposal)
+        nothing_new = quotes <= {quote for earlier in earlier_ones for quote in _spoken(earlier)}
+        # Tidying that was applied may be needed again; a lesson that was applied and then taken out is not.
+        settled = (*_TURNED_DOWN, State.APPLIED) if quotes else _TURNED_DOWN
+        waiting = [earlier for earlier in earlier_ones if earlier.state in _WAITING]
+        if repeats := waiting or [earlier for earlier in earlier_ones if nothing_new and earlier.state in settled]:
+            twins[proposal.id] = repeats[0]
+        else:
+            earlier_ones.append(proposal)
+    return twins
+
+
+def _spoken(proposal: Proposal) -> set[tuple[str, int | None]]:
+    return {(found.session_id, found.position) for found in proposal.evidence if found.session_id}
+
+
+def enqueue(access: Access, proposals: Sequence[Proposal]) -> None:
+    if not proposals:
+        return
+    with locked(Store, access.store.id) as store:
+        questions: dict[str, str] = {}
+        for proposal in proposals:
+            store.proposal_count += 1
+            proposal.number = store.proposal_count
+            if proposal.question and not proposal.replaces_id:
+                proposal.question = questions.setdefault(proposal.question, proposal.id)
+        db.insert(proposals)
+        db.insert([mention for proposal in proposals for mention in _mentions(proposal)])
+        record(store, access.actor, "proposals.made", proposals)
+
+
+def _mentions(proposal: Proposal) -> Iterator[Mention]:
+    files = {(change.path, change.version_id) for change in proposal.changes}
+    files |= {(change.new_path, None) for change in proposal.changes if change.new_path}
+    files |= {(kept.path, kept.version_id) for kept in proposal.reliances}
+    files |= {(found.path, found.version_id) for found in proposal.evidence if found.path}
+    for path, version_id in files:
+        yield Mention(proposal_id=proposal.id, path=path, version_id=version_id or "")
+    for session_id, position in _spoken(proposal):
+        yield Mention(proposal_id=proposal.id, session_id=session_id, position=position or 0)

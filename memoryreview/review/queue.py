@@ -1,0 +1,78 @@
+"""Reads proposals, within the reader's scope."""
+
+from collections.abc import Sequence
+from functools import reduce
+from operator import or_
+from typing import Any
+
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+
+from memoryreview.audit.actors import Actor
+from memoryreview.errors import NotFound
+from memoryreview.review.models import Mention, Proposal, State
+from memoryreview.review.plan import ideas_of
+from memoryreview.stores.access import Access, Right, accesses
+from memoryreview.stores.models import Store
+
+RISKIEST_FIRST = ("-risk", "number")
+
+
+def _readable(access: Access) -> Q:
+    """The reader may read every file that the proposal changes, quotes or relies on."""
+    if access.allows(Right.READ):
+        return Q(store=access.store)
+    outside = Mention.objects.filter(~Q(path=""), ~access.scope(), proposal=OuterRef("pk"))
+    return Q(~Exists(outside), store=access.store)
+
+
+def visible_proposals(access: Access) -> QuerySet[Proposal]:
+    return Proposal.objects.filter(_readable(access))
+
+
+def pending_counts(stores: Sequence[Access]) -> dict[str, int]:
+    """By store id."""
+    waiting = Proposal.objects.filter(reduce(or_, map(_readable, stores), Q(pk__in=[])), state=State.PENDING)
+    return dict(waiting.values_list("store").annotate(Count("state")))
+
+
+def open_proposal(actor: Actor, proposal_id: str) -> tuple[Access, Proposal]:
+    for access in accesses(actor, Store.objects.filter(proposals__id=proposal_id)):
+        if proposal := visible_proposals(access).select_related("decision").filter(id=proposal_id).first():
+            return access, proposal
+    raise NotFound(f"There is no proposal {proposal_id!r}.")
+
+
+def pending(access: Access) -> QuerySet[Proposal]:
+    return visible_proposals(access).filter(state=State.PENDING).order_by(*RISKIEST_FIRST)
+
+
+def next_pending(access: Access, after: Proposal) -> Proposal | None:
+    """The one below it in the queue, or else the first."""
+    others = pending(access).exclude(id=after.id)
+    return others.filter(Q(risk__lt=after.risk) | Q(risk=after.risk, number__gt=after.number)).first() or others.first()
+
+
+def proposals_json(proposals: Sequence[Proposal]) -> list[dict[str, Any]]:
+    return [
+        {
+            "id": proposal.id,
+            "number": proposal.number,
+            "kind": proposal.kind,
+            "state": proposal.state,
+            "state_reason": proposal.state_reason,
+            "title": proposal.title,
+            "reason": proposal.reason,
+            "warnings": proposal.warnings,
+            "changes": [
+                {"path": change.path, "before": change.base, "after": change.after}
+                | ({"new_path": change.new_path} if change.new_path else {})
+                for change in idea.changes
+            ],
+            "evidence": [
+                {"quote": found.quote, "speaker": found.speaker, "reported_by": found.reported_by}
+                | ({"session_id": found.session_id} if found.session_id else {"path": found.path or ""})
+                for found in proposal.evidence
+            ],
+        }
+        for proposal, idea in zip(proposals, ideas_of(proposals), strict=True)
+    ]

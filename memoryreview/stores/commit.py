@@ -1,0 +1,166 @@
+"""The one write path. Every change to a store's files is a call to `commit`."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from django.utils import timezone
+
+from memoryreview import db
+from memoryreview.audit.chain import locked, record
+from memoryreview.audit.models import by
+from memoryreview.errors import Conflict, Invalid, NotFound
+from memoryreview.stores.access import Access, Right
+from memoryreview.stores.current import heads, paths_near
+from memoryreview.stores.models import Cause, Changeset, Memory, Operation, Store, Version
+from memoryreview.text.content import check_content
+from memoryreview.text.paths import PathSet, check_path
+
+
+class PreconditionFailed(Conflict):
+    pass
+
+
+class PathTaken(Conflict):
+    def __init__(self, path: str, other: str) -> None:
+        super().__init__(f"{path} already exists." if path == other else f"{path} cannot exist beside {other}.")
+        self.other = other
+
+
+@dataclass(frozen=True)
+class Dated:
+    """When text was written, for text that is older than its commit."""
+
+    at: datetime | None
+    exactly: bool = False
+
+
+@dataclass(frozen=True)
+class Write:
+    path: str
+    base_sha256: str | None
+    """The content that the writer last saw. None creates the file."""
+    content: str | None
+    """None deletes the file."""
+    new_path: str | None = None
+    written: Dated | None = None
+
+    @property
+    def destination(self) -> str:
+        return self.new_path or self.path
+
+
+@dataclass(frozen=True)
+class Commit:
+    changeset: Changeset | None
+    """None when every write left its file as it was."""
+    versions: list[Version]
+
+
+def commit(
+    access: Access, writes: Sequence[Write], cause: Cause, *, proposal_ids: Sequence[str] = (), session_id: str = ""
+) -> Commit:
+    """Permission, preconditions, versions and the audit event, all or nothing."""
+    encoded = [_check(access, write, Right.DECIDE if cause == Cause.APPLY else Right.WRITE) for write in writes]
+    if len({write.path for write in writes}) < len(writes):
+        raise Invalid("One commit can change each file only once.")
+    with locked(Store, access.store.id) as store:
+        now, author = timezone.now(), by(access.actor)
+        current = heads(store, [write.path for write in writes if write.base_sha256 is not None])
+        changeset_id = db.new_id("chg")
+        versions: list[Version] = []
+        for write, data in zip(writes, encoded, strict=True):
+            head = current.get(write.path)
+            sha256 = "" if data is None else hashlib.sha256(data).hexdigest()
+            if head and (head.sha256, head.path) == (sha256, write.destination):
+                continue
+            _check_base(write, head)
+            written = write.written or Dated(now, exactly=True)
+            versions.append(
+                Version(
+                    id=db.new_id("memver"),
+                    store_id=store.id,
+                    number=store.version_count + len(versions) + 1,
+                    memory_id=head.memory_id if head else db.new_id("mem"),
+                    changeset_id=changeset_id,
+                    previous=head,
+                    operation=Operation.DELETED if data is None else Operation.MODIFIED if head else Operation.CREATED,
+                    path=write.destination,
+                    content=write.content or "",
+                    sha256=sha256,
+                    size=len(data or b""),
+                    written_at=written.at,
+                    written_exactly=written.exactly,
+                    session_id=session_id,
+                    created_at=now,
+                    **author,
+                )
+            )
+        if not versions:
+            return Commit(None, [])
+        _check_room(store, versions)
+        changeset = Changeset(
+            id=changeset_id,
+            store_id=store.id,
+            number=store.chain_length + 1,
+            cause=cause,
+            file_count=len(versions),
+            proposal_ids=list(proposal_ids),
+            created_at=now,
+            **author,
+        )
+        db.insert([changeset])
+        _move_heads(store, versions)
+        db.insert(versions)
+        store.version_count += len(versions)
+        record(store, access.actor, "changeset.committed", [changeset, *versions], changeset=changeset.id, cause=cause)
+    return Commit(changeset, versions)
+
+
+def _check(access: Access, write: Write, right: Right) -> bytes | None:
+    for path in {write.path, write.destination}:
+        check_path(path)
+        access.require(right, path)
+    if write.new_path and (write.content is None or write.base_sha256 is None):
+        raise Invalid(f"{write.path} cannot be moved while it is created or deleted.")
+    if write.content is None and write.base_sha256 is None:
+        raise Invalid(f"Deleting {write.path} takes the hash of its content.")
+    return None if write.content is None else check_content(write.content, write.path)
+
+
+def _check_base(write: Write, head: Version | None) -> None:
+    if head is None and write.base_sha256 is not None:
+        raise NotFound(f"There is no file at {write.path}; it may have been moved or deleted.")
+    if head and head.sha256 != write.base_sha256:
+        raise PreconditionFailed(f"{write.path} has changed since it was read. Read it again, then redo the change.")
+
+
+def _moves(version: Version) -> bool:
+    return version.previous is not None and version.previous.path != version.path
+
+
+def _check_room(store: Store, versions: Sequence[Version]) -> None:
+    arriving = [version.path for version in versions if version.previous is None or _moves(version)]
+    leaving = {v.previous.path for v in versions if v.previous and (_moves(v) or v.operation == Operation.DELETED)}
+    in_use = PathSet(paths_near(store, arriving) - leaving)
+    for path in arriving:
+        if other := in_use.clash(path):
+            raise PathTaken(path, other)
+        in_use.add(path)
+
+
+def _move_heads(store: Store, versions: Sequence[Version]) -> None:
+    memories: dict[str, list[Memory]] = {operation: [] for operation in Operation}
+    for version in versions:
+        path = None if version.text is None else version.path
+        memories[version.operation].append(
+            Memory(
+                id=version.memory_id, store_id=store.id, path=path, head_id=version.id, created_at=version.created_at
+            )
+        )
+    # Paths are given up before any is taken, so that files can trade places.
+    db.update([Memory(id=version.memory_id, path=None) for version in versions if _moves(version)], "path")
+    db.update(memories[Operation.DELETED] + memories[Operation.MODIFIED], "path", "head")
+    db.insert(memories[Operation.CREATED])
+    store.memory_count += len(memories[Operation.CREATED]) - len(memories[Operation.DELETED])

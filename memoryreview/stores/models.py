@@ -1,0 +1,114 @@
+from enum import StrEnum
+
+from django.db import models
+from django.utils import timezone
+
+from memoryreview.audit.models import Chain, Sealed
+from memoryreview.db import OrderedText
+
+
+class Store(Chain):
+    name = models.CharField(max_length=255)
+    description = models.TextField(default="")
+    command_line_decides = models.BooleanField(default=True)
+    created_at = models.DateTimeField(default=timezone.now)
+    updated_at = models.DateTimeField(default=timezone.now)
+    memory_count = models.PositiveIntegerField(default=0)
+    version_count = models.PositiveBigIntegerField(default=0)
+    proposal_count = models.PositiveIntegerField(default=0)
+
+    def __str__(self) -> str:
+        return f"store {self.name!r} ({self.id})"
+
+
+class Grant(models.Model):
+    store = models.ForeignKey(Store, models.CASCADE, related_name="grants")
+    holder_id = models.CharField(max_length=64)
+    prefix = OrderedText(default="/")
+    level = models.CharField(max_length=64)
+    """A role's name."""
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["holder_id", "store", "prefix"], name="one_grant_per_prefix")]
+
+
+class Cause(StrEnum):
+    EDIT = "edit"
+    IMPORT = "import"
+    APPLY = "apply"
+
+
+class Changeset(Sealed):
+    """The receipt of one commit."""
+
+    store = models.ForeignKey(Store, models.PROTECT, db_index=False, related_name="changesets")
+    number = models.PositiveBigIntegerField()
+    """That of its audit event."""
+    cause = models.CharField(max_length=16)
+    file_count = models.PositiveIntegerField()
+    proposal_ids = models.JSONField(default=list)
+
+    sealed_fields = ("store_id", "number", "cause", "file_count", "proposal_ids")
+    may_change_when = "FALSE"
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["store", "number"], name="one_changeset_per_event")]
+
+    def __str__(self) -> str:
+        return f"changeset {self.id}"
+
+
+class Memory(models.Model):
+    """One file, across its renames."""
+
+    id = models.CharField(primary_key=True, max_length=64)
+    store = models.ForeignKey(Store, models.PROTECT, db_index=False, related_name="memories")
+    path = OrderedText(null=True)
+    """Null once deleted."""
+    head = models.ForeignKey("Version", models.DO_NOTHING, db_index=False, db_constraint=False, related_name="+")
+    created_at = models.DateTimeField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["store", "path"], name="one_memory_per_path")]
+
+
+class Operation(StrEnum):
+    CREATED = "created"
+    MODIFIED = "modified"
+    DELETED = "deleted"
+
+
+class Version(Sealed):
+    store = models.ForeignKey(Store, models.PROTECT, db_index=False, related_name="versions")
+    number = models.PositiveBigIntegerField()
+    """Counts up within the store."""
+    memory = models.ForeignKey(Memory, models.PROTECT, db_index=False, related_name="versions")
+    changeset = models.ForeignKey(Changeset, models.PROTECT, related_name="versions")
+    previous = models.ForeignKey("self", models.DO_NOTHING, null=True, db_index=False, db_constraint=False)
+    operation = models.CharField(max_length=16)
+    path = OrderedText()
+    sha256 = models.CharField(max_length=64, default="")
+    size = models.PositiveIntegerField(default=0)
+    written_at = models.DateTimeField(null=True)
+    """When its new lines were written, which for an import is earlier than `created_at`, or unknown."""
+    written_exactly = models.BooleanField()
+    session_id = models.CharField(max_length=64, default="")
+    # Last, so that SQLite reads the other columns without the text's overflow pages.
+    content = models.TextField(default="")
+
+    sealed_fields = (
+        *("store_id", "number", "memory_id", "changeset_id", "previous_id", "operation"),
+        *("path", "sha256", "size", "written_at", "written_exactly", "session_id"),
+    )
+    may_change_when = "FALSE"
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["store", "number"], name="one_version_per_number")]
+        indexes = [models.Index(fields=["memory", "number"]), models.Index(fields=["store", "path"])]
+
+    def __str__(self) -> str:
+        return f"version {self.id} of {self.path}"
+
+    @property
+    def text(self) -> str | None:
+        return None if self.operation == Operation.DELETED else self.content

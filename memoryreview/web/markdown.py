@@ -1,0 +1,21 @@
+"""Renders a note for reading: no raw HTML, no images, and links that stay within the store where they can."""
+
+from django.utils.safestring import SafeString
+from markdown_it import MarkdownIt
+
+from memoryreview.text.document import Document
+
+_parser = MarkdownIt("js-default", {"breaks": True}).disable("image")
+
+
+def render_note(document: Document, store_root: str) -> SafeString:
+    tokens = _parser.parse("".join(document.lines[document.body_start :]))
+    for token in (inner for block in tokens for inner in (block, *(block.children or ()))):
+        token.attrs.pop("style", None)  # A table's alignment, which the content security policy would refuse.
+        if token.type.startswith("heading_"):
+            token.tag = f"h{min(int(token.tag[1]) + 1, 6)}"
+        elif token.type == "link_open":
+            token.attrs["rel"] = "noreferrer nofollow"
+            if (target := str(token.attrs["href"])).startswith("/") and not target.startswith("//"):
+                token.attrs["href"] = store_root + target[1:]
+    return SafeString(_parser.renderer.render(tokens, _parser.options, {}))

@@ -1,0 +1,85 @@
+import json
+from collections.abc import Iterable
+from datetime import UTC, datetime, timedelta
+from html import escape
+
+from django import template
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.html import format_html
+from django.utils.safestring import SafeString, mark_safe
+
+from memoryreview.jobs.models import Job, Status
+from memoryreview.text.diff import Row
+from memoryreview.text.hidden import HIDDEN, code_point
+
+register = template.Library()
+
+_ROW_MARKUP = {"same": ("", "span"), "removed": ("−", "del"), "added": ("+", "ins")}
+_SPEAKERS = {"user": "Person", "assistant": "Agent"}
+_USUAL_WAIT = timedelta(seconds=8)
+
+
+@register.filter
+def visible(text: str) -> SafeString:
+    """Escapes text, and names the characters in it that would not show."""
+    return mark_safe(HIDDEN.sub(lambda found: f'<span class="hidden-char">{code_point(found[0])}</span>', escape(text)))
+
+
+@register.filter
+def diff_rows(rows: Iterable[Row]) -> SafeString:
+    """A template loop takes ten times as long, which shows on a large file."""
+    html = []
+    for row in rows:
+        sign, tag = _ROW_MARKUP[row.kind]
+        text = "".join(f"<{tag}>{visible(part)}</{tag}>" if changed else visible(part) for changed, part in row.spans)
+        html.append(
+            f'<div class="row {row.kind}"><span class="n">{row.new or row.old}</span>'
+            f'<span class="sign">{sign}</span><span class="line">{text}</span></div>'
+        )
+    return mark_safe("".join(html))
+
+
+@register.filter
+def when(moment: datetime | None) -> str:
+    """A script turns it into the reader's own zone."""
+    if moment is None:
+        return "date unknown"
+    moment = moment.astimezone(UTC)
+    return format_html('<time datetime="{}">{}</time>', moment.isoformat(), f"{moment:%d %b %Y, %H:%M} UTC")
+
+
+@register.filter
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+@register.filter
+def words(name: str) -> str:
+    return name.replace("_", " ")
+
+
+@register.filter
+def speaker(role: str) -> str:
+    return _SPEAKERS.get(role, role.capitalize())
+
+
+@register.filter
+def tool_input(value: object) -> str:
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, indent=2)
+
+
+@register.filter
+def unattended(job: Job) -> bool:
+    return job.status == Status.PENDING and timezone.now() - job.created_at > _USUAL_WAIT
+
+
+@register.simple_tag
+def file_url(name: str, store_id: str, path: str) -> str:
+    return reverse(name, args=[store_id, path[1:]])
+
+
+@register.simple_tag
+def current(here: str, names: str) -> str:
+    """Marks a navigation link that stands for the page being shown."""
+    return mark_safe('aria-current="page"') if here in names.split() else ""

@@ -1,0 +1,38 @@
+from django.contrib.auth.views import LogoutView
+from django.urls import include, path
+
+from memoryreview.web.views import accounts, applying, dreams, files, history, imports, review, sessions, stores
+
+store_patterns = [
+    path("", stores.overview, name="store"),
+    path("settings/", stores.settings, name="settings"),
+    path("people/", stores.people, name="people"),
+    path("import/", imports.upload, name="import"),
+    path("imports/<upload_id>/", imports.progress, name="upload"),
+    path("export.zip", imports.export, name="export"),
+    path("files/", files.listing, name="files"),
+    path("files/<path:name>", files.read, name="file"),
+    path("new/", files.edit, name="new-file"),
+    path("edit/<path:name>", files.edit, name="edit-file"),
+    path("history/", history.changesets, name="history"),
+    path("history/<changeset_id>/", history.receipt, name="receipt"),
+    path("versions/<version_id>/", history.version, name="version"),
+    path("sessions/", sessions.listing, name="sessions"),
+    path("sessions/<session_id>/", sessions.read, name="session"),
+    path("dreams/", dreams.listing, name="dreams"),
+    path("dreams/<dream_id>/", dreams.progress, name="dream"),
+    path("review/", review.start, name="review"),
+    path("review/<proposal_id>/", review.proposal, name="proposal"),
+    path("apply/", applying.apply, name="apply"),
+]
+
+urlpatterns = [
+    path("", stores.home, name="home"),
+    path("healthz", stores.health, name="health"),
+    path("demo/", stores.demo, name="demo"),
+    path("import/", imports.upload_new, name="new-store"),
+    path("setup/<token>/", accounts.setup, name="setup"),
+    path("accounts/login/", accounts.SignIn.as_view(), name="login"),
+    path("accounts/logout/", LogoutView.as_view(), name="logout"),
+    path("stores/<store_id>/", include(store_patterns)),
+]

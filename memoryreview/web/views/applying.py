@@ -1,0 +1,31 @@
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from memoryreview.errors import Conflict
+from memoryreview.review import apply as applying
+from memoryreview.stores.access import Access
+from memoryreview.web.diffs import FileDiff
+from memoryreview.web.pages import store_page, store_view
+
+
+@store_view("GET", "POST")
+def apply(request: HttpRequest, access: Access) -> HttpResponse:
+    refusal = None
+    if request.method == "POST":
+        try:
+            result = applying.apply(access, request.POST.get("previewed", ""))
+        except Conflict as error:
+            refusal = error
+        else:
+            if result.changeset:
+                return redirect("receipt", access.store.id, result.changeset.id)
+            messages.info(request, "No file changed.")
+            return redirect("review", access.store.id)
+    plan = applying.preview(access)
+    context = {
+        "plan": plan,
+        "stale": [(proposal, plan.stale[proposal.id]) for proposal in plan.proposals if proposal.id in plan.stale],
+        "diffs": [FileDiff(file.path, file.before, file.after, file.new_path) for file in plan.files],
+    }
+    return store_page(request, access, "review/apply.html", context, refusal)

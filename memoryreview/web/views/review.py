@@ -1,0 +1,117 @@
+"""The review screen: the queue beside one proposal."""
+
+from datetime import timedelta
+from typing import Any
+
+from django.contrib import messages
+from django.db.models import Q, QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils import timezone
+
+from memoryreview.errors import Conflict, Invalid, Refusal
+from memoryreview.review import queue
+from memoryreview.review.decide import OPEN, accept_edited, decide, rivals
+from memoryreview.review.models import Proposal, State, Verdict
+from memoryreview.review.plan import ideas_of, out_of_date
+from memoryreview.stores.access import Access, Right
+from memoryreview.text.typed import as_edited
+from memoryreview.web.diffs import FileDiff
+from memoryreview.web.pages import one, store_page, store_view
+from memoryreview.web.quotes import in_context
+
+_LISTS = (State.REJECTED, State.STALE, State.APPLIED)
+_ROWS_ABOVE, _ROWS_BELOW = 20, 40
+# A rejection stays in the queue for a while, so that rows do not jump and it is easy to take back.
+_JUST_NOW = timedelta(hours=1)
+_TOLD = {
+    Verdict.ACCEPT: "Accepted #{}. Not live until you apply.",
+    Verdict.REJECT: "Rejected #{}.",
+    Verdict.UNDO: "Took back the decision on #{}.",
+}
+
+
+@store_view("GET")
+def start(request: HttpRequest, access: Access) -> HttpResponse:
+    shown = _listed(request, access) if request.GET.get("list") in _LISTS else queue.pending(access)
+    return _screen(request, access, shown.select_related("decision").first())
+
+
+@store_view("GET", "POST")
+def proposal(request: HttpRequest, access: Access, proposal_id: str) -> HttpResponse:
+    visible = queue.visible_proposals(access).select_related("decision")
+    if request.method != "POST":
+        return _screen(request, access, one(visible, proposal_id))
+    try:
+        decided, verdict = _decide(request, access, one(visible, proposal_id))
+    except (Conflict, Invalid) as refusal:
+        return _screen(request, access, one(visible, proposal_id), refusal)
+    messages.success(request, _TOLD[verdict].format(decided.number))
+    following = decided if verdict == Verdict.UNDO else queue.next_pending(access, decided)
+    return redirect("proposal", access.store.id, following.id) if following else redirect("review", access.store.id)
+
+
+def _decide(request: HttpRequest, access: Access, current: Proposal) -> tuple[Proposal, Verdict]:
+    form = request.POST
+    shown = form.get("shown") or "nothing"
+    if "text" in form:
+        proposed = [change.after for change in ideas_of([current])[0].changes if change.after is not None]
+        texts = [as_edited(old, typed) for old, typed in zip(proposed, form.getlist("text"), strict=False)]
+        return accept_edited(access, current.id, texts, shown=shown), Verdict.ACCEPT
+    if form.get("verdict") not in Verdict.values:
+        raise Invalid("Choose accept, reject or undo.")
+    verdict = Verdict(str(form["verdict"]))
+    return decide(access, current.id, verdict, shown=shown, comment=form.get("comment", "").strip()), verdict
+
+
+def _listed(request: HttpRequest, access: Access) -> QuerySet[Proposal]:
+    visible = queue.visible_proposals(access)
+    if request.GET.get("list") in _LISTS:
+        return visible.filter(state=request.GET["list"]).order_by("-number")
+    just_rejected = Q(state=State.REJECTED, state_changed_at__gt=timezone.now() - _JUST_NOW)
+    return visible.filter(Q(state__in=[State.PENDING, State.ACCEPTED]) | just_rejected).order_by(*queue.RISKIEST_FIRST)
+
+
+def _screen(
+    request: HttpRequest, access: Access, current: Proposal | None, refusal: Refusal | None = None
+) -> HttpResponse:
+    order = list(_listed(request, access).values_list("id", flat=True))
+    at = order.index(current.id) if current and current.id in order else -1
+    window = order[max(at - _ROWS_ABOVE, 0) : at + _ROWS_BELOW]
+    rows = {row.id: row for row in Proposal.objects.filter(id__in=window).only("title", "kind", "number", "state")}
+    mine = queue.visible_proposals(access).filter(state__in=[State.ACCEPTED, State.REJECTED])
+    context = {
+        "lists": _LISTS,
+        "list": request.GET["list"] if request.GET.get("list") in _LISTS else "",
+        "rows": [rows[row_id] for row_id in window],
+        "unlisted": len(order) - len(window),
+        "previous_id": order[at - 1] if at > 0 else None,
+        "next_id": order[at + 1] if at + 1 < len(order) else None,
+        "undoable": mine.filter(decision__actor_id=access.actor.id).order_by("-state_changed_at").first(),
+    }
+    if current:
+        context |= _details(request, access, current)
+    return store_page(request, access, "review/screen.html", context, refusal)
+
+
+def _details(request: HttpRequest, access: Access, current: Proposal) -> dict[str, Any]:
+    (idea,) = ideas_of([current])
+    diffs = [FileDiff(c.path, c.base, c.after, c.new_path, c.patch) for c in idea.changes]
+    may_decide = current.state in OPEN and all(access.allows(Right.DECIDE, path) for path in current.changed_paths)
+    details = {
+        "proposal": current,
+        "diffs": diffs,
+        "quotes": in_context(access, current.evidence),
+        "out_of_date": out_of_date(access.store, [idea]).get(current.id) if current.state in OPEN else None,
+        "rivals": queue.visible_proposals(access) & rivals(current) if current.question else (),
+        "may_decide": may_decide,
+        "skip_to": queue.next_pending(access, current),
+    }
+    if may_decide and current.decision and current.state != State.PENDING:
+        details["undoable"] = current
+    editable = [diff for diff in diffs if diff.after is not None]
+    if "text" in request.POST or ("edit" in request.GET and may_decide):
+        details["editing"] = list(
+            zip(editable, request.POST.getlist("text") or [d.after or "" for d in editable], strict=False)
+        )
+    return details | {"editable": bool(editable)}

@@ -1,0 +1,93 @@
+from django.contrib import messages
+from django.contrib.auth.decorators import login_not_required
+from django.db import connection
+from django.db.models import Count, F, OuterRef, Q, Subquery
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST, require_safe
+
+from memoryreview.accounts.models import User
+from memoryreview.accounts.people import find_person
+from memoryreview.demo.store import open_demo
+from memoryreview.dreams.dreaming import visible_dreams
+from memoryreview.errors import Invalid, NotFound
+from memoryreview.review.queue import pending, pending_counts
+from memoryreview.stores import manage
+from memoryreview.stores.access import ROLES, Access, Right, accesses, visible_stores
+from memoryreview.transcripts.sessions import visible_sessions
+from memoryreview.web.pages import actor_of, paged, store_page, store_view
+
+
+@login_not_required
+@require_safe
+def health(request: HttpRequest) -> HttpResponse:
+    connection.ensure_connection()
+    return HttpResponse("ok\n", content_type="text/plain")
+
+
+@require_safe
+def home(request: HttpRequest) -> HttpResponse:
+    actor = actor_of(request)
+    page = paged(request, visible_stores(actor).order_by("name", "id"))
+    opened = accesses(actor, page)
+    waiting = pending_counts(opened)
+    stores = [(access.store, waiting.get(access.store.id, 0), access.allows(Right.READ)) for access in opened]
+    return render(request, "stores/home.html", {"stores": stores, "page": page})
+
+
+@require_POST
+def demo(request: HttpRequest) -> HttpResponse:
+    access, dream = open_demo(actor_of(request))
+    return redirect("dream", access.store.id, dream.id) if dream else redirect("store", access.store.id)
+
+
+@store_view("GET")
+def overview(request: HttpRequest, access: Access) -> HttpResponse:
+    unread = Count("id", filter=Q(read_count__lt=F("message_count")))
+    context = {
+        "file_count": access.store.memory_count if access.allows(Right.READ) else access.memories().count(),
+        "sessions": visible_sessions(access).aggregate(all=Count("id"), unread=unread),
+        "dream": visible_dreams(access).first(),
+        "queue": pending(access).only("title", "kind", "number")[:5],
+        "changesets": access.changesets().order_by("-number")[:6],
+    }
+    return store_page(request, access, "stores/overview.html", context)
+
+
+@store_view("GET", "POST")
+def settings(request: HttpRequest, access: Access) -> HttpResponse:
+    access.require(Right.MANAGE)
+    refusal = None
+    if request.method == "POST":
+        try:
+            manage.configure(
+                access,
+                name=request.POST.get("name", "").strip(),
+                description=request.POST.get("description", "").strip(),
+                command_line_decides="command_line_decides" in request.POST,
+            )
+            messages.success(request, "Saved.")
+            return redirect("settings", access.store.id)
+        except Invalid as error:
+            refusal = error
+    return store_page(request, access, "stores/settings.html", {"values": request.POST or access.store}, refusal)
+
+
+@store_view("GET", "POST")
+def people(request: HttpRequest, access: Access) -> HttpResponse:
+    access.require(Right.MANAGE)
+    form, refusal = request.POST, None
+    if request.method == "POST":
+        try:
+            if form.get("revoke", "").isdecimal():
+                manage.revoke(access, int(form["revoke"][:18]))
+            else:
+                manage.grant(
+                    access, find_person(form.get("username", "")), form.get("role", ""), form.get("prefix", "")
+                )
+            return redirect("people", access.store.id)
+        except (Invalid, NotFound) as error:
+            refusal = error
+    name = Subquery(User.objects.filter(id=OuterRef("holder_id")).values("username"))
+    grants = access.store.grants.annotate(name=name).filter(name__isnull=False).order_by("name", "prefix")
+    return store_page(request, access, "stores/people.html", {"grants": grants, "roles": ROLES}, refusal)

@@ -1,0 +1,94 @@
+// Conveniences over pages that work without them. A control declares its own key with data-key and data-help.
+
+const all = (selector) => [...document.querySelectorAll(selector)];
+const failure = document.getElementById("failure");
+const keysOn = document.getElementById("keys-on");
+const localTime = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+let queueScroll = 0;
+
+function settle() {
+  for (const time of all("time[datetime]")) {
+    time.title = time.dateTime;
+    time.textContent = localTime.format(new Date(time.dateTime));
+  }
+  const rows = document.getElementById("rows");
+  if (rows) rows.scrollTop = queueScroll;
+  rows?.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" });
+  all("textarea[data-line]").forEach(putCaretOnChange);
+}
+
+function putCaretOnChange(box) {
+  const text = box.value;
+  const upToChange = text.split("\n").slice(0, Number(box.dataset.line) + 1).join("\n");
+  box.value = upToChange;
+  const height = box.scrollHeight;
+  box.value = text;
+  box.setSelectionRange(upToChange.length, upToChange.length);
+  box.scrollTop = height > box.clientHeight ? height - box.clientHeight / 2 : 0;
+}
+
+function showKeys(dialog) {
+  const entries = all("[data-key]").flatMap(({ dataset }) => {
+    const [term, help] = [document.createElement("dt"), document.createElement("dd")];
+    term.appendChild(document.createElement("kbd")).textContent = dataset.key;
+    help.textContent = dataset.help;
+    return [term, help];
+  });
+  dialog.querySelector("dl").replaceChildren(...entries);
+  dialog.showModal();
+}
+
+function whileTyping(event, field) {
+  if (event.isComposing) return;
+  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) {
+    field.form?.querySelector("[data-submit]")?.click();
+  } else if (event.key === "Escape" || (event.key === "Enter" && field.name === "comment" && !event.shiftKey)) {
+    event.preventDefault();
+    field.blur();
+  }
+}
+
+document.addEventListener("keydown", (event) => {
+  if (document.querySelector("dialog[open]")) return;
+  if (event.target.matches("input, textarea, select")) return whileTyping(event, event.target);
+  // No key acts while a page is on its way: it would decide on something not yet seen.
+  if (!keysOn.checked || event.ctrlKey || event.metaKey || event.altKey || document.querySelector(".htmx-request")) return;
+  const control = all("[data-key]").find(({ dataset }) => dataset.key === event.key);
+  if (!control || (event.repeat && !("repeats" in control.dataset))) return;
+  event.preventDefault();
+  if (control.matches("textarea, input")) control.focus();
+  else control.click();
+});
+
+document.addEventListener("click", (event) => {
+  const { dataset } = event.target.closest("button") ?? { dataset: {} };
+  if (dataset.confirm && !confirm(dataset.confirm)) event.preventDefault();
+  if (dataset.open) showKeys(document.getElementById(dataset.open));
+  if ("unfold" in dataset) {
+    const open = all(".fold").some((fold) => !fold.open);
+    for (const fold of all(".fold")) fold.open = open;
+  }
+  for (const menu of all(".menu[open]")) if (!menu.contains(event.target)) menu.open = false;
+});
+
+keysOn.checked = localStorage.getItem("keys") !== "off";
+keysOn.addEventListener("change", () => localStorage.setItem("keys", keysOn.checked ? "on" : "off"));
+
+function fail(message) {
+  failure.textContent = message;
+  failure.hidden = false;
+}
+
+document.addEventListener("htmx:beforeSwap", () => (queueScroll = document.getElementById("rows")?.scrollTop ?? 0));
+document.addEventListener("htmx:afterSettle", () => {
+  failure.hidden = true;
+  settle();
+  document.getElementById("announcer").textContent = all("[data-announce]").reverse().map((part) => part.textContent).join(" ");
+});
+document.addEventListener("htmx:sendError", () => fail("The server did not answer. Check that it is running, then try again."));
+document.addEventListener("htmx:responseError", ({ detail }) => {
+  const page = new DOMParser().parseFromString(detail.xhr.responseText, "text/html");
+  fail(page.querySelector("[data-announce]")?.textContent ?? "That did not work. Reload the page and try again.");
+});
+
+settle();

@@ -1,0 +1,196 @@
+import re
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import connection
+from django.test import Client
+from django.test.utils import CaptureQueriesContext
+from django.urls import reverse
+
+from memoryreview.accounts.models import User
+from memoryreview.accounts.people import setup_token
+from memoryreview.audit.actors import operator
+from memoryreview.dreams.dreaming import start_dream
+from memoryreview.mirrors.models import Upload
+from memoryreview.mirrors.uploads import upload_folder
+from memoryreview.review.drafts import Quote
+from memoryreview.review.queue import pending
+from memoryreview.stores.manage import configure, create_store
+from memoryreview.web.urls import store_patterns
+from memoryreview.worker.running import see_through
+from tests.support.cast import PASSWORD, apply_accepted, client_of, converse, files, judge, put, suggest
+
+MARKUP = "<img src=x onerror=alert(1)>{{ 7|add:7 }}"
+
+
+def url(access, name, *arguments):
+    return reverse(name, args=[access.store.id, *arguments])
+
+
+def fill(owner, batch=""):
+    """Something for every page to show, with markup wherever text can go. Returns each page's address."""
+    path = f"/team/{MARKUP}{batch}.md"
+    configure(owner, name=MARKUP, description=MARKUP, command_line_decides=True)
+    put(owner, {path: f"---\nname: {MARKUP}\n---\n# {MARKUP}\n![i](http://e.example/i) [j](javascript:alert(1))\n"})
+    session = converse(owner, *((role, MARKUP) for role in ("tool", "user", "assistant")), name=MARKUP + batch)
+    quotes = (Quote(MARKUP, session.id), Quote(MARKUP, path=path))
+    applied, accepted, waiting = (
+        suggest(owner, {f"{path}{n}": MARKUP}, MARKUP, reason=MARKUP, quotes=quotes) for n in range(3)
+    )
+    judge(owner, "accept", applied)
+    changeset = apply_accepted(owner).changeset
+    judge(owner, "accept", accepted)
+    see_through(dream := start_dream(owner))
+    client_of(owner).post(url(owner, "import"), {"files": SimpleUploadedFile(MARKUP, b"\xff")})
+    see_through(upload := Upload.objects.latest("id"))
+    arguments = {
+        "file": path[1:],
+        "edit-file": path[1:],
+        "upload": upload.id,
+        "receipt": changeset.id,
+        "version": changeset.versions.latest("number").id,
+        "session": session.id,
+        "dream": dream.id,
+        "proposal": waiting.id,
+    }
+    names = [pattern.name for pattern in store_patterns]
+    return {name: url(owner, name, *filter(None, [arguments.get(name)])) for name in names}
+
+
+def test_who_can_open_which_page(owner, reviewer, auditor, member):
+    pages = fill(owner)
+    owners_only = {"settings", "people", "import", "upload"}
+    for access, refused in (
+        (owner, set()),
+        (reviewer, owners_only),
+        (auditor, owners_only | {"apply", "new-file", "edit-file"}),
+    ):
+        client = client_of(access)
+        assert {name: client.get(page).status_code for name, page in pages.items()} == {
+            name: 403 if name in refused else 200 for name in pages
+        }
+    outsider = member("auditor", name="outsider")
+    owner.store.grants.filter(holder_id=outsider.actor.id).delete()
+    client = client_of(outsider)
+    assert {client.get(page).status_code for page in pages.values()} == {404}
+    assert {client.post(page).status_code for page in pages.values()} == {404, 405}
+    assert {Client().get(page).url.partition("?")[0] for page in pages.values()} == {"/accounts/login/"}
+
+
+def test_nothing_outside_a_prefix_shows_on_any_page(owner, member):
+    pages = fill(owner)
+    configure(owner, name="notes", description="", command_line_decides=True)
+    client = client_of(member("owner", "/other/"))
+    for name, page in pages.items():
+        if name not in ("export", "file", "edit-file"):
+            assert "onerror" not in client.get(page).text
+    assert client.get(pages["file"]).status_code == client.get(pages["proposal"]).status_code == 404
+
+
+def test_an_id_from_another_store_is_not_found(owner):
+    pages = fill(owner)
+    other = create_store(operator(), "other").store
+    User.objects.update(is_admin=True)
+    for name in ("receipt", "version", "session", "dream", "proposal", "upload", "file"):
+        assert client_of(owner).get(pages[name].replace(owner.store.id, other.id)).status_code == 404
+
+
+def test_text_stays_text_on_every_page(owner):
+    pages = fill(owner)
+    del pages["export"]
+    for page in ("/", *pages.values(), pages["file"] + "?source", pages["proposal"] + "?edit"):
+        html = client_of(owner).get(page).content.decode()
+        assert "&lt;img src=x onerror=alert(1)&gt;{{ 7|add:7 }}" in html
+        assert not re.search(r'<img src=(x|"http)|href="javascript', html)
+
+
+def test_no_page_makes_more_queries_as_data_grows(owner):
+    client = client_of(owner)
+
+    def query_counts(pages):
+        counts = {}
+        for name, page in {**pages, "home": "/"}.items():
+            with CaptureQueriesContext(connection) as queries:
+                client.get(page)
+            counts[name] = len(queries)
+        return counts
+
+    few = query_counts(fill(owner))
+    for batch in "abc":
+        pages = fill(owner, batch)
+    assert query_counts(pages) == few
+    assert max(few.values()) <= 15
+
+
+def test_decisions_work_as_plain_forms_and_a_late_one_keeps_its_comment(owner, reviewer):
+    first, second = (suggest(owner, {f"/{name}.md": name}) for name in "ab")
+    page, form = url(owner, "proposal", first.id), {"shown": first.shown}
+    assert client_of(owner).post(page, {**form, "verdict": "accept"}).url == url(owner, "proposal", second.id)
+    late = client_of(reviewer).post(page, {**form, "verdict": "reject", "comment": "Not true any more"})
+    assert late.status_code == 409
+    assert all(text in late.text for text in ("owner accepted proposal #1 first", "Not true any more"))
+
+
+def test_editing_a_proposal_in_a_text_box_keeps_the_files_line_endings(owner):
+    put(owner, {"/a.md": "a\nb\n"})
+    proposal = suggest(owner, {"/a.md": "a\nB\n"})
+    page = url(owner, "proposal", proposal.id)
+    too_big = client_of(owner).post(page, {"shown": proposal.shown, "text": "mine " * 30_000})
+    assert (too_big.status_code, "mine mine" in too_big.text) == (422, True)
+    client_of(owner).post(page, {"shown": proposal.shown, "text": "a\r\nBee\r\n"})
+    apply_accepted(owner)
+    assert files(owner) == {"/a.md": "a\nBee\n"}
+
+
+def test_saving_over_someone_elses_edit_shows_it_and_keeps_the_typed_text(owner):
+    base = put(owner, {"/a.md": "old\n"}).versions[0]
+    put(owner, {"/a.md": "theirs\n"})
+    form = {"base": base.id, "path": "/a.md", "content": "my words"}
+    answer = client_of(owner).post(url(owner, "edit-file", "a.md"), form)
+    assert (answer.status_code, files(owner)) == (409, {"/a.md": "theirs\n"})
+    assert all(text in answer.text for text in ("theirs", "my words"))
+
+
+def test_a_reviewers_edit_becomes_a_proposal_and_cannot_be_forced_live(owner, reviewer):
+    form = {"path": "new.md", "content": "words"}
+    assert client_of(reviewer).post(url(owner, "new-file"), form).status_code == 403
+    client_of(reviewer).post(url(owner, "new-file"), {**form, "propose": "yes"})
+    assert ([proposal.title for proposal in pending(owner)], files(owner)) == (["Add /new.md"], {})
+
+
+def test_an_upload_is_imported_by_the_worker_and_then_removed_from_disk(owner):
+    chosen = [SimpleUploadedFile("file", content) for content in (b"index", b"")]
+    described = '[["project/memory/MEMORY.md", 1767225600], ["project/memory/sub/a.md", null]]'
+    page = client_of(owner).post(url(owner, "import"), {"files": chosen, "described": described}).url
+    see_through(upload := Upload.objects.get())
+    assert files(owner) == {"/MEMORY.md": "index", "/sub/a.md": ""}
+    assert "Imported 2 files and 0 sessions" in client_of(owner).get(page).text
+    assert not upload_folder(upload.id).exists()
+
+
+def test_an_upload_without_the_csrf_token_is_refused_and_leaves_nothing(owner):
+    client = Client(enforce_csrf_checks=True)
+    client.force_login(User.objects.get())
+    client.get(url(owner, "import"))
+    assert client.post(url(owner, "import"), {"files": SimpleUploadedFile("a.md", b"a")}).status_code == 403
+    assert list(upload_folder("").glob("*")) == []
+
+
+def test_an_expired_sign_in_sends_htmx_to_the_sign_in_page(owner):
+    page = url(owner, "review")
+    answer = Client().get(page, headers={"HX-Request": "true", "HX-Current-URL": f"http://testserver{page}"})
+    assert answer["HX-Redirect"] == f"/accounts/login/?next={page}"
+
+
+def test_the_setup_link_makes_one_admin_once(db):
+    link, form = reverse("setup", args=[setup_token()]), {"username": "first", "password": PASSWORD}
+    assert Client().post(reverse("setup", args=["guess"]), form).status_code == 404
+    assert Client().post(link, {**form, "password": "short"}).status_code == 422
+    assert Client().post(link, form).url == "/"
+    assert Client().post(link, {**form, "username": "second"}).status_code == 404
+    assert list(User.objects.values_list("username", "is_admin")) == [("first", True)]
+
+
+@pytest.mark.parametrize("rest", ["files/a%00", "files/?after=%00", "review/%00/", "files/?in=//", "history/?page=x"])
+def test_odd_addresses_are_not_server_errors(owner, rest):
+    assert client_of(owner).get(url(owner, "store") + rest).status_code in (200, 400, 404)
