@@ -118,7 +118,7 @@ def test_no_page_makes_more_queries_as_data_grows(owner):
     few = query_counts(fill(owner))
     for batch in "abc":
         pages = fill(owner, batch)
-    assert query_counts(pages) == few
+    assert [name for name, count in query_counts(pages).items() if count > few[name]] == []
     assert max(few.values()) <= 15
 
 
