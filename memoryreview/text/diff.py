@@ -3,7 +3,7 @@
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import accumulate, groupby
 from typing import Literal
 
 import regex
@@ -13,7 +13,8 @@ from rapidfuzz.distance import Indel
 from memoryreview.text.document import Document, Trail, bare
 from memoryreview.text.patch import Edit, Patch
 
-CONTEXT_LINES = 3
+# Prose has long lines, and three of those would push the change out of view.
+_CONTEXT_LINES, _CONTEXT_CHARACTERS = 3, 300
 # Past this, changed lines are shown whole, without marked words.
 _WORD_SECONDS = 0.2
 _MIN_LIKENESS = 0.4
@@ -59,8 +60,9 @@ def compare(before: str, after: str, patch: Patch | None = None) -> Diff:
     deadline = time.time() + _WORD_SECONDS
     at = shift = 0
 
-    def unchanged(end: int, lead: int, tail: int) -> None:
+    def unchanged(end: int, below_change: bool, above_change: bool) -> None:
         rows = [Row("same", line + 1, line + shift + 1, [(False, old.bare_lines[line])]) for line in range(at, end)]
+        lead, tail = below_change * _context(rows), above_change * _context(rows[::-1])
         if len(rows) > lead + tail + 1:
             show(rows[:lead])
             diff.blocks.append(Block(rows[lead : len(rows) - tail], folded=True))
@@ -75,7 +77,7 @@ def compare(before: str, after: str, patch: Patch | None = None) -> Diff:
             diff.blocks[-1].trail = diff.blocks[-1].trail or trail
 
     for edit in edits:
-        unchanged(edit.start, CONTEXT_LINES if diff.blocks else 0, CONTEXT_LINES)
+        unchanged(edit.start, bool(diff.blocks), above_change=True)
         removed, added = _changed(old.bare_lines[edit.start : edit.end], [bare(line) for line in edit.lines], deadline)
         above = edit.start if removed else edit.start - 1
         show(
@@ -85,8 +87,13 @@ def compare(before: str, after: str, patch: Patch | None = None) -> Diff:
         )
         diff.added, diff.removed = diff.added + len(added), diff.removed + len(removed)
         at, shift = edit.end, shift + len(added) - len(removed)
-    unchanged(len(old.lines), CONTEXT_LINES if edits else 0, 0)
+    unchanged(len(old.lines), bool(edits), above_change=False)
     return diff
+
+
+def _context(rows: Sequence[Row]) -> int:
+    lengths = accumulate(len(row.spans[0][1]) for row in rows[:_CONTEXT_LINES])
+    return max(1, sum(length <= _CONTEXT_CHARACTERS for length in lengths))
 
 
 def _notes(old: Document, new: Document, edits: Sequence[Edit]) -> list[str]:
