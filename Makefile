@@ -7,8 +7,8 @@ run: .venv/.installed
 	@$(BIN)/memoryreview serve $(ARGS)
 
 test: .venv/.installed-dev
-	$(BIN)/pytest -n 2 $(ARGS)
-	TEST_DATABASE=postgresql $(BIN)/pytest -n 2 -m database $(ARGS)
+	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)
+	TEST_DATABASE=postgresql $(BIN)/pytest -n 2 --dist loadfile -m database $(ARGS)
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check .

@@ -3,9 +3,9 @@
 import secrets
 import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from functools import cache
+from functools import cache, partial
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -14,6 +14,7 @@ from django.db import connection, connections, models, transaction
 from filelock import FileLock
 
 T = TypeVar("T")
+M = TypeVar("M", bound=models.Model)
 _thread_lock = threading.RLock()
 _PLAIN_FIELDS = (models.CharField, models.TextField, models.IntegerField, models.BooleanField, models.ForeignKey)
 
@@ -75,13 +76,39 @@ def chunks(items: Sequence[T], size: int = 2000) -> Iterator[Sequence[T]]:
     return (items[at : at + size] for at in range(0, len(items), size))
 
 
+def marks(values: Sized) -> str:
+    """Placeholders for an IN list."""
+    return ", ".join(["%s"] * len(values))
+
+
+def fetch(sql: str, values: Sequence[Any]) -> list[tuple[Any, ...]]:
+    with connection.cursor() as cursor:
+        cursor.execute(sql, values)
+        return list(cursor.fetchall())
+
+
+def select(model: type[M], where: str, values: Sequence[Any]) -> list[M]:
+    """For the few queries that every request makes: building a queryset takes ten times as long as running these."""
+    sql, names, convert = _selecting(model)
+    return [model.from_db("default", names, row) for row in convert(fetch(f"{sql} WHERE {where}", values))]
+
+
+@cache
+def _selecting(model: type[models.Model]) -> tuple[str, list[str], Callable[[list[Any]], Iterable[Any]]]:
+    compiler = model._base_manager.all().query.get_compiler("default")
+    sql, _ = compiler.as_sql()
+    converters = compiler.get_converters([column for column, *_ in compiler.select])
+    names = [field.attname for field in model._meta.concrete_fields]
+    return sql, names, partial(compiler.apply_converters, converters=converters)
+
+
 def insert(rows: Sequence[models.Model]) -> None:
     """`bulk_create` as one prepared statement, which is several times faster for one row and for thousands."""
     if rows:
         meta = rows[0]._meta
         fields = [field for field in meta.concrete_fields if field is not meta.auto_field]
         columns = ", ".join(f'"{field.column}"' for field in fields)
-        _execute(f"INSERT INTO {meta.db_table} ({columns}) VALUES ({', '.join(['%s'] * len(fields))})", rows, fields)
+        _execute(f"INSERT INTO {meta.db_table} ({columns}) VALUES ({marks(fields)})", rows, fields)
 
 
 def update(rows: Sequence[models.Model], *names: str) -> None:

@@ -21,3 +21,15 @@ class NotFound(Refusal):
 
 class Conflict(Refusal):
     status = 409
+
+
+class Unauthenticated(Refusal):
+    status = 401
+
+
+class TooLarge(Refusal):
+    status = 413
+
+
+class TooMany(Refusal):
+    status = 429

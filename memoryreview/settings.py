@@ -1,3 +1,4 @@
+from importlib.util import find_spec
 from pathlib import Path
 
 import environ
@@ -42,6 +43,7 @@ INSTALLED_APPS = [
     "memoryreview.web",
 ]
 MIDDLEWARE = [
+    "memoryreview.api.door.door",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
@@ -79,7 +81,8 @@ TEMPLATES = [
     }
 ]
 STATIC_URL = "/static/"
-STATICFILES_DIRS = [_assets / "static"]
+# Found by path, because installing ninja as an app would load pydantic for every command.
+STATICFILES_DIRS = [_assets / "static", Path(str(find_spec("ninja").origin)).with_name("static")]  # type: ignore[union-attr]
 WHITENOISE_USE_FINDERS = True
 
 AUTH_USER_MODEL = "accounts.User"

@@ -12,7 +12,7 @@ settings.load_profile("seeded")
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
-        if {"db", "installation"} & set(item.fixturenames):
+        if {"db", "installation", "shared_installation"} & set(item.fixturenames):
             item.add_marker("database")
 
 

@@ -5,6 +5,7 @@ from enum import StrEnum
 
 class ActorKind(StrEnum):
     PERSON = "person"
+    AGENT = "agent"
     OPERATOR = "operator"
     DREAM = "dream"
 
@@ -17,6 +18,7 @@ class Actor:
     id: str
     name: str
     is_admin: bool = False
+    key_id: str = ""
 
 
 def operator() -> Actor:

@@ -5,6 +5,8 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import TypeVar, cast
 
+from django.db import connection
+
 from memoryreview import db
 from memoryreview.audit.actors import Actor
 from memoryreview.audit.models import Chain, Event, Sealed, by, canonical
@@ -15,13 +17,16 @@ _held: ContextVar[Mapping[str, Chain] | None] = ContextVar("held_chains", defaul
 
 @contextmanager
 def locked(model: type[C], chain_id: str) -> Iterator[C]:
-    """A transaction that has the chain to itself. Nested calls join it and share one row, which is saved at the end."""
+    """A transaction that has the chain to itself. Nested calls join it and share one row, which is saved at the end.
+
+    Assign to the row's fields: a list or dict changed in place would not be noticed.
+    """
     held = _held.get() or {}
     if chain_id in held:
         yield cast(C, held[chain_id])
         return
     with db.writing():
-        chain = model._default_manager.select_for_update(no_key=True).get(pk=chain_id)
+        (chain,) = db.select(model, "id = %s" + " FOR NO KEY UPDATE" * (connection.vendor != "sqlite"), [chain_id])
         loaded = dict(vars(chain))
         token = _held.set({**held, chain_id: chain})
         try:

@@ -29,20 +29,21 @@ def new_salt() -> str:
 
 def by(actor: Actor) -> dict[str, Any]:
     """The fields of `Attributed`."""
-    return {"actor_kind": actor.kind.value, "actor_id": actor.id, "actor_name": actor.name}
+    return {"actor_kind": actor.kind.value, "actor_id": actor.id, "actor_name": actor.name, "actor_key": actor.key_id}
 
 
 class Attributed(models.Model):
     actor_kind = models.CharField(max_length=16)
     actor_id = models.CharField(max_length=255)
     actor_name = models.CharField(max_length=255)
+    actor_key = models.CharField(max_length=64, default="")
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
         abstract = True
 
     def attribution(self) -> list[object]:
-        return [self.actor_kind, self.actor_id, self.actor_name, self.created_at]
+        return [self.actor_kind, self.actor_id, self.actor_name, self.actor_key, self.created_at]
 
 
 class Sealed(Attributed):
@@ -86,6 +87,7 @@ class Event(Attributed):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["chain_id", "number"], name="one_event_per_place")]
+        indexes = [models.Index(fields=["actor_id", "id"])]
 
     def hash_after(self, previous: str) -> str:
         return digest(previous, self.chain_id, self.number, self.attribution(), self.action, self.details, self.seals)

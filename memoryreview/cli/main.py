@@ -21,6 +21,7 @@ COMMANDS = {
     "apply": ("reviewing", "Preview what was accepted, then commit it."),
     "verify": ("admin", "Check the audit chains, and all content against them."),
     "user": ("admin", "Add people."),
+    "key": ("admin", "Add and revoke agents' keys."),
     "worker": ("serving", "Run a worker by itself."),
 }
 _DJANGO_COMMANDS = {"check", "dbshell", "makemigrations", "migrate", "shell", "showmigrations"}

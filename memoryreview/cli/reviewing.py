@@ -6,7 +6,7 @@ import click
 from memoryreview import db
 from memoryreview.audit.actors import operator
 from memoryreview.cli.common import Result, count, prints, say, store_option
-from memoryreview.dreams.dreaming import start_dream
+from memoryreview.dreams.control import start_dream
 from memoryreview.errors import Invalid
 from memoryreview.jobs.models import Status
 from memoryreview.review import apply as applying

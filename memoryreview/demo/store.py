@@ -5,7 +5,7 @@ from pathlib import Path
 
 from memoryreview import db
 from memoryreview.audit.actors import Actor
-from memoryreview.dreams.dreaming import start_dream
+from memoryreview.dreams.control import start_dream
 from memoryreview.dreams.models import Dream
 from memoryreview.mirrors.importing import import_sources
 from memoryreview.mirrors.sources import from_disk

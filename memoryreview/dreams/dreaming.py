@@ -1,64 +1,42 @@
-"""Starts a dream, and runs one: snapshot, engine, checks, queue."""
+"""Runs a dream: snapshot, engine, checks, queue."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from django.db.models import QuerySet
-
 from memoryreview import db
+from memoryreview.accounts.keys import actor_today
 from memoryreview.audit.actors import Actor, ActorKind
-from memoryreview.audit.chain import locked, record
-from memoryreview.audit.models import by
+from memoryreview.audit.chain import record
 from memoryreview.dreams.loading import Loaded, load
-from memoryreview.dreams.models import Dream
+from memoryreview.dreams.models import STORE_UNAVAILABLE, Dream
+from memoryreview.dreams.output import output_store
 from memoryreview.dreams.snapshot import Engine, Phase
-from memoryreview.errors import Refusal
-from memoryreview.jobs.broker import announce
+from memoryreview.errors import Invalid, Refusal
 from memoryreview.jobs.leases import Lease
-from memoryreview.jobs.models import ACTIVE
 from memoryreview.review.checks import checked
 from memoryreview.review.drafts import Draft
 from memoryreview.review.models import Proposal
 from memoryreview.review.plan import ideas_of, out_of_date
-from memoryreview.review.propose import earlier_twins, enqueue
+from memoryreview.review.propose import WAITING, earlier_twins, enqueue
 from memoryreview.review.states import retire_out_of_date
-from memoryreview.stores.access import Access, Right
-from memoryreview.stores.models import Store
+from memoryreview.stores.access import Access, Right, open_store
+from memoryreview.transcripts.models import Session
 
 MAX_PROPOSALS = 50
-# No right to write or decide: the commit refuses a dream as it would any other actor.
-_DREAM_RIGHTS = frozenset({Right.READ, Right.TRANSCRIPTS, Right.PROPOSE})
-
-
-def visible_dreams(access: Access) -> QuerySet[Dream]:
-    dreams = Dream.objects.filter(store=access.store).order_by("-created_at")
-    return dreams if access.allows(Right.READ) else dreams.none()
-
-
-def start_dream(access: Access) -> Dream:
-    """Returns the dream that is under way, if there is one."""
-    access.require(Right.DECIDE)
-    with locked(Store, access.store.id) as store:
-        if active := store.dreams.filter(status__in=ACTIVE).first():
-            return active
-        dream = Dream.objects.create(
-            id=db.new_id("drm"), kind=Dream.KIND, lane=f"dream {store.id}", store=store, **by(access.actor)
-        )
-        record(store, access.actor, "dream.started", dream=dream.id)
-        announce(dream)
-    return dream
 
 
 def run_dream(lease: Lease, engine: Engine) -> None:
-    dream = Dream.objects.select_related("store").get(pk=lease.job.pk)
-    access = Access(Actor(ActorKind.DREAM, dream.id, "Dream"), dream.store, (("/", _DREAM_RIGHTS),))
+    dream = Dream.objects.get(pk=lease.job.pk)
+    access = _dream_access(dream)
     lease.report(Phase.ORIENT, 0, 0)
     retire_out_of_date(access)
-    loaded = load(access)
+    loaded = load(access, dream.session_ids)
     dropped: Counter[str] = Counter()
     candidates = _checked(access, engine(loaded.snapshot, lease.report), loaded, dropped)
 
-    with lease.finishing(), locked(Store, dream.store_id) as store:
+    with lease.finishing(), access.locked() as store:
+        if store.archived_at:
+            raise Invalid(STORE_UNAVAILABLE)
         twins = earlier_twins(access, candidates)
         stale = out_of_date(store, ideas_of([proposal for proposal in candidates if proposal.id not in twins]))
         dropped.update({"already proposed or turned down": len(twins), "the file changed meanwhile": len(stale)})
@@ -66,11 +44,26 @@ def run_dream(lease: Lease, engine: Engine) -> None:
         for proposal in made:
             proposal.dream_id = dream.id
         enqueue(access, made)
+        if dream.wants_output:
+            waiting = [p for p in candidates if p in made or (p.id in twins and twins[p.id].state in WAITING)]
+            dream.output_store = output_store(access, dream, loaded.heads, waiting)
         dream.files_read, dream.proposed = len(loaded.heads), len(made)
-        dream.sessions_read = _mark_read(loaded, [*held, *(p for p in candidates if p.id in stale)])
-        dream.held_back, dream.dropped = Counter(proposal.kind for proposal in held), +dropped
-        dream.save(update_fields=["files_read", "sessions_read", "proposed", "held_back", "dropped"])
+        read = [session for session in loaded.sessions if session.read_count < session.message_count]
+        # A dream that saw part of the store leaves its sessions for one that sees all of it.
+        if access.allows(Right.PROPOSE):
+            _mark_read(read, [*held, *(proposal for proposal in candidates if proposal.id in stale)])
+        dream.sessions_read, dream.held_back, dream.dropped = len(read), Counter(p.kind for p in held), +dropped
+        dream.save(update_fields=["output_store", "files_read", "sessions_read", "proposed", "held_back", "dropped"])
         record(store, access.actor, "dream.completed", dream=dream.id, proposed=len(made), held_back=len(held))
+
+
+def _dream_access(dream: Dream) -> Access:
+    """Reaches no further than whoever started it, and can neither write nor decide."""
+    starter = open_store(actor_today(dream), dream.store_id)
+    grants = [(prefix, rights & {Right.READ, Right.PROPOSE}) for prefix, rights in starter.grants]
+    return Access(
+        Actor(ActorKind.DREAM, dream.id, "Dream"), starter.store, (*grants, ("/", frozenset({Right.TRANSCRIPTS})))
+    )
 
 
 def _checked(access: Access, drafts: Iterable[Draft], loaded: Loaded, dropped: Counter[str]) -> list[Proposal]:
@@ -90,13 +83,11 @@ def _capped(proposals: Sequence[Proposal]) -> tuple[Sequence[Proposal], Sequence
     return made, [proposal for proposal in proposals if proposal not in made]
 
 
-def _mark_read(loaded: Loaded, unfinished: Sequence[Proposal]) -> int:
+def _mark_read(read: Sequence[Session], unfinished: Sequence[Proposal]) -> None:
     """A session stays unread from the first lesson that did not reach the queue."""
     resume_at: dict[str | None, int] = {}
     for found in (found for proposal in unfinished for found in proposal.evidence if found.position is not None):
         resume_at[found.session_id] = min(found.position or 0, resume_at.get(found.session_id, found.position or 0))
-    read = [session for session in loaded.sessions if session.read_count < session.message_count]
     for session in read:
         session.read_count = resume_at.get(session.id, session.message_count)
     db.update(read, "read_count")
-    return len(read)

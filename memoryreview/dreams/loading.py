@@ -10,7 +10,7 @@ from django.db.models import F, Max, Min
 from django.utils import timezone
 
 from memoryreview import db
-from memoryreview.dreams.models import Dream
+from memoryreview.audit.actors import ActorKind
 from memoryreview.dreams.snapshot import Note, Snapshot, Transcript, Written
 from memoryreview.jobs.models import Status
 from memoryreview.review.models import Mention, State
@@ -31,13 +31,16 @@ class Loaded:
     """As they were at the snapshot, with `read_count` where this dream starts reading."""
 
 
-def load(access: Access) -> Loaded:
+def load(access: Access, session_ids: Sequence[str] | None) -> Loaded:
     with db.reading():
         current = Version.objects.filter(id__in=access.memories().values("head")).order_by("path")
         heads = {version.path: version for version in current}
         notes = dict(_notes(access, heads))
-        sessions = list(oldest_first(visible_sessions(access)))
-        lost = _lost_lessons(access)
+        chosen = (
+            visible_sessions(access) if session_ids is None else visible_sessions(access).filter(id__in=session_ids)
+        )
+        sessions = list(oldest_first(chosen))
+        lost = _lost_lessons(access) if session_ids is None else dict.fromkeys(session_ids, 0)
     for session in sessions:
         session.read_count = min(session.read_count, lost.get(session.id, session.read_count))
     return Loaded(Snapshot(timezone.now(), notes, partial(_transcripts, sessions), len(sessions)), heads, sessions)
@@ -61,7 +64,8 @@ def _written(version: Version) -> Written:
 
 def _lost_lessons(access: Access) -> dict[str, int]:
     """Where to read sessions again, because what was learned there has gone stale since the last dream read them."""
-    last = Dream.objects.filter(store=access.store, status=Status.COMPLETED).aggregate(at=Max("started_at"))["at"]
+    general = access.store.dreams.filter(status=Status.COMPLETED, session_ids__isnull=True)
+    last = general.aggregate(at=Max("started_at"))["at"]
     if last is None:
         return {}
     stale = Mention.objects.filter(
@@ -74,4 +78,5 @@ def _transcripts(sessions: Sequence[Session]) -> Iterator[Transcript]:
     for session in sessions:
         messages = Message.objects.filter(session=session, position__lt=session.message_count).order_by("position")
         turns = [Turn(*row) for row in messages.values_list(*Message.TURN_FIELDS)]
-        yield Transcript(session.id, session.title, turns, session.read_count)
+        agent = session.actor_name if session.actor_kind == ActorKind.AGENT else ""
+        yield Transcript(session.id, session.title, turns, session.read_count, agent)

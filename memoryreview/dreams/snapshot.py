@@ -42,6 +42,8 @@ class Transcript:
     """A turn's index here is its position in a quote."""
     unread_from: int = 0
     """Earlier dreams have read the turns before this one."""
+    agent: str = ""
+    """Who reported it, where that was an agent."""
 
 
 @dataclass(frozen=True)
@@ -52,6 +54,8 @@ class Snapshot:
     transcripts: Callable[[], Iterator[Transcript]]
     """Loads the sessions one at a time, oldest first. Each call reads them all again."""
     session_count: int
+    unseen: frozenset[str] = frozenset()
+    """Paths of files that exist beside the notes but could not be imported. A link to one is not dead."""
 
 
 Report = Callable[[Phase, int, int], None]

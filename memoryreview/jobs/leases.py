@@ -36,6 +36,12 @@ def cancel(job: Job) -> bool:
         return bool(Job.objects.filter(pk=job.pk, status__in=ACTIVE).update(**_ended(Status.CANCELED)))
 
 
+def fail(jobs: QuerySet[Job], why: str) -> None:
+    """A worker that is running one finds its lease gone."""
+    with db.writing():
+        jobs.filter(status__in=ACTIVE).update(**_ended(Status.FAILED, why))
+
+
 def _ended(status: Status, error: str = "") -> dict[str, object]:
     return {"status": status, "error": error, "ended_at": timezone.now(), "lease_until": None}
 

@@ -7,14 +7,14 @@ from pathlib import Path
 
 from django.utils import timezone
 
-from memoryreview.audit.chain import locked
 from memoryreview.errors import Invalid
 from memoryreview.mirrors.agreement import agree, agreed_versions, history
 from memoryreview.mirrors.sources import File
-from memoryreview.stores.access import Access, Right
-from memoryreview.stores.commit import Dated, PathTaken, Write, commit
+from memoryreview.stores.access import Access
+from memoryreview.stores.commit import PathTaken, commit
 from memoryreview.stores.current import heads, paths_near
-from memoryreview.stores.models import Cause, Store
+from memoryreview.stores.models import Cause
+from memoryreview.stores.writes import Dated, Write
 from memoryreview.text import frontmatter
 from memoryreview.text.content import MAX_CONTENT_BYTES, check_content, decode, sha256
 from memoryreview.text.paths import PathSet, as_path, check_path
@@ -36,7 +36,7 @@ class Incoming:
 def read_note(access: Access, file: File, memory_root: str) -> Incoming:
     path = as_path(file.name.removeprefix(memory_root))
     check_path(path)
-    access.require(Right.WRITE, path)
+    access.require_write(path)
     with file.open() as stream:
         data = stream.read(_MAX_FILE_BYTES + 1) if file.size <= _MAX_FILE_BYTES else b""
     if max(file.size, len(data)) > _MAX_FILE_BYTES:
@@ -53,7 +53,7 @@ def add_notes(access: Access, notes: Sequence[Incoming], folder: Path | None) ->
     """One commit. Returns how many files it wrote, and the notes that it left out, with why."""
     paths = [note.path for note in notes]
     writes, skipped = [], []
-    with locked(Store, access.store.id) as store:
+    with access.locked() as store:
         current, pasts, agreed = heads(store, paths), history(access, paths), agreed_versions(store, folder, paths)
         in_use = PathSet(paths_near(store, [path for path in paths if path not in current]))
         equal = {}

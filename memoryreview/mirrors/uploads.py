@@ -10,7 +10,7 @@ from pathlib import Path
 from django.conf import settings
 
 from memoryreview import db
-from memoryreview.accounts.models import User
+from memoryreview.accounts.keys import actor_today
 from memoryreview.audit.models import by
 from memoryreview.jobs.broker import announce
 from memoryreview.jobs.leases import Lease
@@ -52,7 +52,7 @@ def run_upload(lease: Lease) -> None:
         moment = datetime.fromtimestamp(modified, UTC) if modified else None
         files.append(replace(on_disk(name, str(path), path.stat()), modified=moment))
     with ExitStack() as closing:
-        access = open_store(User.objects.get(id=upload.actor_id).actor, upload.store_id)
+        access = open_store(actor_today(upload), upload.store_id)
         zips = [file for file in files if is_zip(file) and "/" not in file.name]
         sources = [unwrapped([file for file in files if file not in zips]), *(from_zip(z, closing) for z in zips)]
         summary = import_sources(access, sources, lease.report)

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from memoryreview import db
-from memoryreview.audit.chain import locked
 from memoryreview.audit.models import digest
 from memoryreview.errors import Conflict
 from memoryreview.review.decide import require_decider
@@ -13,8 +12,10 @@ from memoryreview.review.plan import ideas_of, together
 from memoryreview.review.queue import visible_proposals
 from memoryreview.review.states import mark_stale, move
 from memoryreview.stores.access import Access, Right
-from memoryreview.stores.commit import Write, commit
-from memoryreview.stores.models import Cause, Changeset, Store
+from memoryreview.stores.commit import commit
+from memoryreview.stores.models import Cause, Changeset
+from memoryreview.stores.shapes import change_json
+from memoryreview.stores.writes import Write
 from memoryreview.text.content import sha256
 from memoryreview.text.merge import Outcome
 
@@ -65,7 +66,7 @@ def _as_accepted(proposal: Proposal) -> bool:
 def apply(access: Access, previewed: str) -> Applied:
     """`previewed` is the digest of the preview that was shown. Sent twice, it gives the first result again."""
     require_decider(access)
-    with locked(Store, access.store.id) as store:
+    with access.locked() as store:
         if done := Receipt.objects.filter(store=store, preview=previewed).select_related("changeset").first():
             return Applied(done.changeset, done.applied_ids, done.stale_ids)
         plan = preview(access)
@@ -91,11 +92,10 @@ def apply(access: Access, previewed: str) -> Applied:
 
 def applied_json(result: Applied) -> dict[str, Any]:
     versions = result.changeset.versions.select_related("previous").order_by("number") if result.changeset else []
-    files = []
-    for version in versions:
-        before = version.previous
-        moved = {"path": before.path, "new_path": version.path} if before and before.path != version.path else {}
-        hashes = {"before_sha256": before and before.sha256, "after_sha256": version.sha256 or None}
-        files.append({"path": version.path, **hashes, **moved})
     changeset_id = result.changeset and result.changeset.id
-    return {"id": changeset_id, "applied": result.applied, "stale": result.stale, "files": files}
+    return {
+        "id": changeset_id,
+        "applied": result.applied,
+        "stale": result.stale,
+        "files": list(map(change_json, versions)),
+    }

@@ -6,7 +6,7 @@ from django.db.models import QuerySet
 
 from memoryreview import db
 from memoryreview.audit.actors import ActorKind
-from memoryreview.audit.chain import locked, record
+from memoryreview.audit.chain import record
 from memoryreview.audit.models import by
 from memoryreview.errors import Conflict, Forbidden, Invalid, NotFound
 from memoryreview.review.checks import checked
@@ -18,7 +18,7 @@ from memoryreview.review.queue import visible_proposals
 from memoryreview.review.risk import warnings_for
 from memoryreview.review.states import move
 from memoryreview.stores.access import Access, Right
-from memoryreview.stores.models import Store, Version
+from memoryreview.stores.models import Version
 from memoryreview.text.content import check_label
 from memoryreview.text.patch import Patch
 
@@ -37,7 +37,7 @@ def require_decider(access: Access) -> None:
 def decide(access: Access, proposal_id: str, verdict: Verdict, *, shown: str | None, comment: str = "") -> Proposal:
     """`shown` is `Proposal.shown` as the reviewer saw it. Without it, no one else's decision can be overturned."""
     check_label(comment, "The comment", MAX_COMMENT)
-    with locked(Store, access.store.id) as store:
+    with access.locked() as store:
         proposal = _decidable(access, proposal_id)
         last = proposal.decision
         mine = last is not None and (last.actor_kind, last.actor_id) == (access.actor.kind, access.actor.id)
@@ -65,7 +65,7 @@ def decide(access: Access, proposal_id: str, verdict: Verdict, *, shown: str | N
 
 def accept_edited(access: Access, proposal_id: str, texts: Sequence[str], *, shown: str) -> Proposal:
     """`texts` replace the results of the changes that leave a file. The edit is a proposal of the reviewer's own."""
-    with locked(Store, access.store.id):
+    with access.locked():
         original = _decidable(access, proposal_id)
         _check_unchanged(original, shown)
         (idea,) = ideas_of([original])

@@ -7,9 +7,9 @@ from memoryreview.review.drafts import Quote
 from memoryreview.review.records import Evidence, Speaker
 from memoryreview.stores.access import Access, Right
 from memoryreview.stores.models import Version
-from memoryreview.text.content import check_label
+from memoryreview.text.content import check_label, check_text
 from memoryreview.text.secrets import MASK, find_secrets, mask
-from memoryreview.transcripts.models import Message
+from memoryreview.transcripts.sessions import quotable_sessions
 
 MAX_QUOTE = 10_000
 
@@ -45,9 +45,11 @@ def _in_memory(access: Access, quote: Quote, bases: Mapping[str, Version]) -> Ev
 
 
 def _in_session(access: Access, quote: Quote) -> Evidence | None:
-    messages = Message.objects.filter(session=quote.session_id, session__store=access.store).select_related("session")
-    if not access.allows(Right.TRANSCRIPTS):
-        messages = messages.filter(session__actor_id=access.actor.id)
+    check_text(quote.session_id or "", "A session's id")
+    session = quotable_sessions(access).filter(id=quote.session_id).first()
+    if session is None:
+        return None
+    messages = session.messages.all()
     if quote.position is not None:
         messages = messages.filter(position=quote.position)
     # Sessions are stored masked, so a quote with a secret in it can only match masked too.
@@ -64,7 +66,7 @@ def _in_session(access: Access, quote: Quote) -> Evidence | None:
     return Evidence(
         text,
         _SPEAKERS[message.role],
-        message.session.actor_name,
+        session.actor_name,
         message.timestamp,
         session_id=message.session_id,
         position=message.position,

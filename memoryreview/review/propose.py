@@ -4,28 +4,30 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
 from memoryreview import db
-from memoryreview.audit.chain import locked, record
-from memoryreview.errors import Conflict
+from memoryreview.audit.chain import record
+from memoryreview.errors import Conflict, Invalid
 from memoryreview.review.checks import checked
 from memoryreview.review.drafts import Draft
 from memoryreview.review.models import Mention, Proposal, State
 from memoryreview.review.plan import ideas_of, out_of_date
 from memoryreview.review.queue import visible_proposals
 from memoryreview.stores.access import Access
-from memoryreview.stores.models import Store, Version
+from memoryreview.stores.models import Version
 
-_WAITING = (State.PENDING, State.ACCEPTED)
+WAITING = (State.PENDING, State.ACCEPTED)
 _TURNED_DOWN = (State.REJECTED, State.SUPERSEDED, State.REVERTED)
 
 
 def propose(access: Access, draft: Draft, bases: Mapping[str, Version]) -> Proposal:
     """One proposal from a person or an agent. If its twin is waiting already, that is returned instead."""
     proposal = checked(access, draft, bases)
-    with locked(Store, access.store.id) as store:
+    with access.locked() as store:
+        if store.archived_at:
+            raise Invalid("This store is archived, so it takes no proposals.")
         if twin := earlier_twins(access, [proposal]).get(proposal.id):
-            if twin.state in _WAITING:
+            if twin.state in WAITING:
                 return twin
-            raise Conflict(f"The same change was proposed as {twin.id} and is {twin.state}. It needs new evidence.")
+            raise Conflict(f"The same change was proposed as {twin.id}, and is {twin.state}. It needs new evidence.")
         if why := out_of_date(store, ideas_of([proposal])).get(proposal.id):
             raise Conflict(f"{why} Read it again, then redo the change.")
         enqueue(access, [proposal])
@@ -45,7 +47,7 @@ def earlier_twins(access: Access, proposals: Sequence[Proposal]) -> dict[str, Pr
         nothing_new = quotes <= {quote for earlier in earlier_ones for quote in _spoken(earlier)}
         # Tidying that was applied may be needed again; a lesson that was applied and then taken out is not.
         settled = (*_TURNED_DOWN, State.APPLIED) if quotes else _TURNED_DOWN
-        waiting = [earlier for earlier in earlier_ones if earlier.state in _WAITING]
+        waiting = [earlier for earlier in earlier_ones if earlier.state in WAITING]
         if repeats := waiting or [earlier for earlier in earlier_ones if nothing_new and earlier.state in settled]:
             twins[proposal.id] = repeats[0]
         else:
@@ -60,7 +62,7 @@ def _spoken(proposal: Proposal) -> set[tuple[str, int | None]]:
 def enqueue(access: Access, proposals: Sequence[Proposal]) -> None:
     if not proposals:
         return
-    with locked(Store, access.store.id) as store:
+    with access.locked() as store:
         questions: dict[str, str] = {}
         for proposal in proposals:
             store.proposal_count += 1

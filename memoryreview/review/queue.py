@@ -5,7 +5,7 @@ from functools import reduce
 from operator import or_
 from typing import Any
 
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet, prefetch_related_objects
 
 from memoryreview.audit.actors import Actor
 from memoryreview.errors import NotFound
@@ -13,6 +13,7 @@ from memoryreview.review.models import Mention, Proposal, State
 from memoryreview.review.plan import ideas_of
 from memoryreview.stores.access import Access, Right, accesses
 from memoryreview.stores.models import Store
+from memoryreview.text.content import check_text
 
 RISKIEST_FIRST = ("-risk", "number")
 
@@ -21,6 +22,8 @@ def _readable(access: Access) -> Q:
     """The reader may read every file that the proposal changes, quotes or relies on."""
     if access.allows(Right.READ):
         return Q(store=access.store)
+    if not access.prefixes(Right.READ):
+        return Q(pk__in=[])
     outside = Mention.objects.filter(~Q(path=""), ~access.scope(), proposal=OuterRef("pk"))
     return Q(~Exists(outside), store=access.store)
 
@@ -36,6 +39,7 @@ def pending_counts(stores: Sequence[Access]) -> dict[str, int]:
 
 
 def open_proposal(actor: Actor, proposal_id: str) -> tuple[Access, Proposal]:
+    check_text(proposal_id, "The proposal's id")
     for access in accesses(actor, Store.objects.filter(proposals__id=proposal_id)):
         if proposal := visible_proposals(access).select_related("decision").filter(id=proposal_id).first():
             return access, proposal
@@ -53,6 +57,7 @@ def next_pending(access: Access, after: Proposal) -> Proposal | None:
 
 
 def proposals_json(proposals: Sequence[Proposal]) -> list[dict[str, Any]]:
+    prefetch_related_objects(proposals, "decision")
     return [
         {
             "id": proposal.id,
@@ -60,6 +65,9 @@ def proposals_json(proposals: Sequence[Proposal]) -> list[dict[str, Any]]:
             "kind": proposal.kind,
             "state": proposal.state,
             "state_reason": proposal.state_reason,
+            "comment": proposal.decision.comment if proposal.decision else "",
+            "store_id": proposal.store_id,
+            "replaces": proposal.replaces_id,
             "title": proposal.title,
             "reason": proposal.reason,
             "warnings": proposal.warnings,

@@ -3,12 +3,11 @@ from collections.abc import Sequence
 from django.utils import timezone
 
 from memoryreview import db
-from memoryreview.audit.chain import locked, record
+from memoryreview.audit.chain import record
 from memoryreview.review.models import Proposal, State
 from memoryreview.review.plan import ideas_of, out_of_date
 from memoryreview.review.queue import pending
 from memoryreview.stores.access import Access
-from memoryreview.stores.models import Store
 
 
 def move(proposals: Sequence[Proposal], state: State) -> None:
@@ -21,7 +20,7 @@ def move(proposals: Sequence[Proposal], state: State) -> None:
 
 def mark_stale(access: Access, proposals: Sequence[Proposal], reasons: dict[str, str]) -> None:
     if stale := [proposal for proposal in proposals if proposal.id in reasons]:
-        with locked(Store, access.store.id) as store:
+        with access.locked() as store:
             for proposal in stale:
                 proposal.state_reason = reasons[proposal.id]
             move(stale, State.STALE)
@@ -30,6 +29,6 @@ def mark_stale(access: Access, proposals: Sequence[Proposal], reasons: dict[str,
 
 def retire_out_of_date(access: Access) -> None:
     """Takes out of the queue what could no longer land."""
-    with locked(Store, access.store.id) as store:
+    with access.locked() as store:
         waiting = list(pending(access))
         mark_stale(access, waiting, out_of_date(store, ideas_of(waiting)))

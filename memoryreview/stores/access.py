@@ -1,17 +1,24 @@
 """What an actor may do in one store. Every rule takes an `Access` and asks it; every read starts from it."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import reduce
+from functools import cache, reduce
 from operator import or_
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from memoryreview.audit.actors import Actor
+from memoryreview import db
+from memoryreview.audit.actors import Actor, ActorKind
+from memoryreview.audit.chain import locked
 from memoryreview.errors import Forbidden, Invalid, NotFound
 from memoryreview.stores.models import Changeset, Grant, Memory, Store, Version
-from memoryreview.text.paths import prefix_end
+from memoryreview.text.content import check_text
+from memoryreview.text.paths import ancestors, prefix_end
+
+_NO_STORE = "There is no such store."
 
 
 class Right(StrEnum):
@@ -28,6 +35,24 @@ ROLES = {
     "reviewer": frozenset({Right.READ, Right.TRANSCRIPTS, Right.PROPOSE, Right.DECIDE}),
     "owner": frozenset(Right),
 }
+AGENT_RIGHTS = {
+    "read": frozenset({Right.READ}),
+    "propose": frozenset({Right.READ, Right.PROPOSE}),
+    "write": frozenset({Right.WRITE}),
+    "transcripts": frozenset({Right.TRANSCRIPTS}),
+}
+
+Grants = tuple[tuple[str, frozenset[Right]], ...]
+"""Rights by path prefix."""
+
+
+class NoEntry(NotFound):
+    """The store exists, but the actor has no grant in it. It reads as any other store that is not found."""
+
+
+@cache
+def rights_of(level: str) -> frozenset[Right]:
+    return ROLES.get(level) or frozenset().union(*(AGENT_RIGHTS[name] for name in level.split(",")))
 
 
 def under(prefix: str, field: str = "path") -> Q:
@@ -39,8 +64,15 @@ def under(prefix: str, field: str = "path") -> Q:
 class Access:
     actor: Actor
     store: Store
-    grants: tuple[tuple[str, frozenset[Right]], ...]
-    """Rights by path prefix."""
+    grants: Grants
+
+    @contextmanager
+    def locked(self) -> Iterator[Store]:
+        """The store's row as it is now, in a transaction that no other writer to this store shares."""
+        with locked(Store, self.store.id) as store:
+            if store.deleted_at:
+                raise NotFound(_NO_STORE)
+            yield store
 
     def prefixes(self, right: Right) -> list[str]:
         return [prefix for prefix, rights in self.grants if right in rights]
@@ -51,7 +83,29 @@ class Access:
 
     def require(self, right: Right, path: str = "/") -> None:
         if not self.allows(right, path):
-            raise Forbidden(f"You may not {right} {'in this store as a whole' if path == '/' else f'at {path}'}.")
+            where = "in this store as a whole" if path == "/" else f"at {path}"
+            raise Forbidden(f"You may not {right} {where}.{self._instead(path) if right == Right.WRITE else ''}")
+
+    def require_write(self, path: str) -> None:
+        """Writing directly takes the right, and a path that is neither protected nor another agent's."""
+        self.require(Right.WRITE, path)
+        if guard := self._guard(path):
+            raise Forbidden(f"{path} is {guard}.{self._instead(path)}")
+
+    def may_write(self, path: str) -> bool:
+        return self.allows(Right.WRITE, path) and not self._guard(path)
+
+    def _guard(self, path: str) -> str:
+        guards = self.store.guards
+        writers = [guards[place] for place in ("/", *ancestors(path), path) if place in guards] if guards else []
+        if None in writers:
+            return "protected: it changes only by reviewed proposal"
+        return "reserved for another writer" if writers and writers[-1] != self.actor.id else ""
+
+    def _instead(self, path: str) -> str:
+        if not self.allows(Right.PROPOSE, path):
+            return ""
+        return f" Propose the change instead{', with POST /api/proposals' * (self.actor.kind == ActorKind.AGENT)}."
 
     def scope(self, right: Right = Right.READ, field: str = "path") -> Q:
         """Matches the rows whose path the right covers."""
@@ -73,28 +127,36 @@ class Access:
 
 
 def visible_stores(actor: Actor) -> QuerySet[Store]:
+    stores = Store.objects.filter(deleted_at=None)
     if actor.is_admin:
-        return Store.objects.all()
-    return Store.objects.filter(id__in=Grant.objects.filter(holder_id=actor.id).values("store"))
+        return stores
+    granted = Grant.objects.filter(holder_id=actor.id).values("store")
+    return stores.filter(Q(id__in=granted) | Q(copied_for=actor.id, copied_from__in=granted))
 
 
 def accesses(actor: Actor, stores: Iterable[Store]) -> list[Access]:
     """Leaves out the stores in which the actor has no grant."""
+    stores = [store for store in stores if not store.deleted_at]
     if actor.is_admin:
-        return [Access(actor, store, (("/", ROLES["owner"]),)) for store in stores]
-    grants: dict[str, list[tuple[str, frozenset[Right]]]] = {}
-    for store_id, prefix, level in Grant.objects.filter(holder_id=actor.id).values_list("store", "prefix", "level"):
-        grants.setdefault(store_id, []).append((prefix, ROLES[level]))
-    return [Access(actor, store, tuple(grants[store.id])) for store in stores if store.id in grants]
+        rights = ROLES["owner"] - {Right.DECIDE} if actor.kind == ActorKind.AGENT else ROLES["owner"]
+        return [Access(actor, store, (("/", rights),)) for store in stores]
+    held: dict[str | None, Grants] = defaultdict(tuple)
+    for grant in db.select(Grant, "holder_id = %s", [actor.id]):
+        held[grant.store_id] += ((grant.prefix, rights_of(grant.level)),)
+    # A dream's output store is open to whoever asked for it, as far as the input store still is.
+    found = ((store, held[store.id] + held[store.copied_from_id] * (store.copied_for == actor.id)) for store in stores)
+    return [Access(actor, store, grants) for store, grants in found if grants]
 
 
 def open_store(actor: Actor, store_id: str) -> Access:
-    if found := accesses(actor, Store.objects.filter(id=store_id)):
+    stores = db.select(Store, "id = %s", [store_id]) if store_id.isascii() and store_id.isprintable() else []
+    if found := accesses(actor, stores):
         return found[0]
-    raise NotFound("There is no such store.")
+    raise NoEntry(_NO_STORE) if stores and not stores[0].deleted_at else NotFound(_NO_STORE)
 
 
 def find_store(actor: Actor, name_or_id: str) -> Access:
+    check_text(name_or_id, "The store's name")
     found = accesses(actor, Store.objects.filter(Q(id=name_or_id) | Q(name=name_or_id)).order_by("created_at"))
     if exact := [access for access in found if access.store.id == name_or_id]:
         return exact[0]

@@ -3,17 +3,18 @@
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime
 
 from django.utils import timezone
 
 from memoryreview import db
-from memoryreview.audit.chain import locked, record
+from memoryreview.audit.chain import record
 from memoryreview.audit.models import by
 from memoryreview.errors import Conflict, Invalid, NotFound
+from memoryreview.stores import search_index
 from memoryreview.stores.access import Access, Right
 from memoryreview.stores.current import heads, paths_near
 from memoryreview.stores.models import Cause, Changeset, Memory, Operation, Store, Version
+from memoryreview.stores.writes import Dated, Write
 from memoryreview.text.content import check_content
 from memoryreview.text.paths import PathSet, check_path
 
@@ -23,32 +24,9 @@ class PreconditionFailed(Conflict):
 
 
 class PathTaken(Conflict):
-    def __init__(self, path: str, other: str) -> None:
+    def __init__(self, path: str, other: str, other_id: str = "") -> None:
         super().__init__(f"{path} already exists." if path == other else f"{path} cannot exist beside {other}.")
-        self.other = other
-
-
-@dataclass(frozen=True)
-class Dated:
-    """When text was written, for text that is older than its commit."""
-
-    at: datetime | None
-    exactly: bool = False
-
-
-@dataclass(frozen=True)
-class Write:
-    path: str
-    base_sha256: str | None
-    """The content that the writer last saw. None creates the file."""
-    content: str | None
-    """None deletes the file."""
-    new_path: str | None = None
-    written: Dated | None = None
-
-    @property
-    def destination(self) -> str:
-        return self.new_path or self.path
+        self.other, self.other_id = other, other_id
 
 
 @dataclass(frozen=True)
@@ -61,11 +39,13 @@ class Commit:
 def commit(
     access: Access, writes: Sequence[Write], cause: Cause, *, proposal_ids: Sequence[str] = (), session_id: str = ""
 ) -> Commit:
-    """Permission, preconditions, versions and the audit event, all or nothing."""
-    encoded = [_check(access, write, Right.DECIDE if cause == Cause.APPLY else Right.WRITE) for write in writes]
+    """Permission, preconditions, versions, search index and audit event, all or nothing."""
+    encoded = [_check(access, write, cause) for write in writes]
     if len({write.path for write in writes}) < len(writes):
         raise Invalid("One commit can change each file only once.")
-    with locked(Store, access.store.id) as store:
+    with access.locked() as store:
+        if store.archived_at and any(write.content is not None for write in writes):
+            raise Invalid("This store is archived: its files can be read and deleted, but not written.")
         now, author = timezone.now(), by(access.actor)
         current = heads(store, [write.path for write in writes if write.base_sha256 is not None])
         changeset_id = db.new_id("chg")
@@ -113,15 +93,19 @@ def commit(
         db.insert([changeset])
         _move_heads(store, versions)
         db.insert(versions)
+        search_index.update(store, versions)
         store.version_count += len(versions)
         record(store, access.actor, "changeset.committed", [changeset, *versions], changeset=changeset.id, cause=cause)
     return Commit(changeset, versions)
 
 
-def _check(access: Access, write: Write, right: Right) -> bytes | None:
+def _check(access: Access, write: Write, cause: Cause) -> bytes | None:
     for path in {write.path, write.destination}:
         check_path(path)
-        access.require(right, path)
+        if cause == Cause.APPLY:
+            access.require(Right.DECIDE, path)
+        else:
+            access.require_write(path)
     if write.new_path and (write.content is None or write.base_sha256 is None):
         raise Invalid(f"{write.path} cannot be moved while it is created or deleted.")
     if write.content is None and write.base_sha256 is None:
@@ -146,7 +130,8 @@ def _check_room(store: Store, versions: Sequence[Version]) -> None:
     in_use = PathSet(paths_near(store, arriving) - leaving)
     for path in arriving:
         if other := in_use.clash(path):
-            raise PathTaken(path, other)
+            holder = heads(store, [other]).get(other)
+            raise PathTaken(path, other, holder.memory_id if holder else "")
         in_use.add(path)
 
 

@@ -1,29 +1,41 @@
-"""Makes stores, changes their settings, and says who may enter."""
+"""Makes stores, and changes their settings."""
 
+import secrets
 import unicodedata
+from collections.abc import Mapping
+from typing import Any
 
 from django.utils import timezone
 
 from memoryreview import db
-from memoryreview.accounts.models import User
 from memoryreview.accounts.people import require_admin
 from memoryreview.audit.actors import Actor
 from memoryreview.audit.chain import locked, record
 from memoryreview.errors import Invalid, NotFound
-from memoryreview.stores.access import ROLES, Access, Right, accesses, find_store
-from memoryreview.stores.models import Grant, Store
+from memoryreview.stores.access import Access, Right, accesses, find_store
+from memoryreview.stores.models import Store
 from memoryreview.text.content import check_label
-from memoryreview.text.paths import as_prefix
+
+MAX_METADATA_PAIRS = 16
 
 
-def create_store(actor: Actor, name: str, description: str = "") -> Access:
+def create_store(actor: Actor, name: str, description: str = "", metadata: Mapping[str, str] | None = None) -> Access:
     require_admin(actor)
-    _check(name, description)
+    return accesses(actor, [new_store(actor, name=name, description=description, metadata=dict(metadata or {}))])[0]
+
+
+def new_store(actor: Actor, **fields: Any) -> Store:
+    """The caller answers for the actor's right to it."""
+    store = Store(id=db.new_id("memstore"), **fields)
+    store.updated_at = store.created_at
+    _check(store)
     with db.writing():
-        store = Store.objects.create(id=db.new_id("memstore"), name=name, description=description)
+        while not store.search_number or Store.objects.filter(search_number=store.search_number).exists():
+            store.search_number = secrets.randbits(31)
+        db.insert([store])
         with locked(Store, store.id) as store:
-            record(store, actor, "store.created")
-    return accesses(actor, [store])[0]
+            record(store, actor, "store.created", copied_from=store.copied_from_id)
+    return store
 
 
 def find_or_create_store(actor: Actor, name_or_id: str) -> Access:
@@ -36,36 +48,46 @@ def find_or_create_store(actor: Actor, name_or_id: str) -> Access:
             return create_store(actor, name_or_id)
 
 
-def configure(access: Access, *, name: str, description: str, command_line_decides: bool) -> None:
+def configure(
+    access: Access,
+    *,
+    name: str | None = None,
+    description: str | None = None,
+    metadata: Mapping[str, str | None] | None = None,
+    command_line_decides: bool | None = None,
+) -> Store:
+    """None leaves a setting as it is. `metadata` is merged in, and None there removes a key."""
     access.require(Right.MANAGE)
-    _check(name, description)
-    with locked(Store, access.store.id) as store:
-        store.name, store.description, store.updated_at = name, description, timezone.now()
-        store.command_line_decides = command_line_decides
-        record(store, access.actor, "store.configured", command_line_decides=command_line_decides)
+    with access.locked() as store:
+        if store.archived_at:
+            raise Invalid("This store is archived, so it cannot be changed.")
+        merged = {key: value for key, value in {**store.metadata, **(metadata or {})}.items() if value is not None}
+        given = {"name": name, "description": description, "command_line_decides": command_line_decides}
+        settings = {field: value for field, value in given.items() if value is not None} | {"metadata": merged}
+        if changed := {field: value for field, value in settings.items() if value != getattr(store, field)}:
+            vars(store).update(changed, updated_at=timezone.now())
+            _check(store)
+            record(store, access.actor, "store.configured", changed=sorted(changed))
+    return store
 
 
-def _check(name: str, description: str) -> None:
-    check_label(name, "A store's name", 255)
-    check_label(description, "A store's description", 1024)
-    if not name.strip() or any(unicodedata.category(char) == "Cc" for char in name):
+def archive_store(access: Access) -> Store:
+    """For good. Its files can still be read, deleted and redacted."""
+    access.require(Right.MANAGE)
+    with access.locked() as store:
+        if not store.archived_at:
+            store.archived_at = store.updated_at = timezone.now()
+            record(store, access.actor, "store.archived")
+    return store
+
+
+def _check(store: Store) -> None:
+    check_label(store.name, "A store's name", 255)
+    check_label(store.description, "A store's description", 1024)
+    if not store.name.strip() or any(unicodedata.category(char) == "Cc" for char in store.name):
         raise Invalid("A store's name cannot be empty or hold control characters.")
-
-
-def grant(access: Access, person: User, role: str, prefix: str = "/") -> None:
-    """Replaces what the person had at that prefix."""
-    prefix, role = as_prefix(prefix), role.strip().lower()
-    access.require(Right.MANAGE, prefix)
-    if role not in ROLES:
-        raise Invalid(f"{role!r} is not a role. Choose from {', '.join(ROLES)}.")
-    with locked(Store, access.store.id) as store:
-        Grant.objects.update_or_create(store=store, holder_id=person.id, prefix=prefix, defaults={"level": role})
-        record(store, access.actor, "grant.given", holder=person.id, level=role, whole_store=prefix == "/")
-
-
-def revoke(access: Access, grant_id: int) -> None:
-    with locked(Store, access.store.id) as store:
-        if not (held := store.grants.filter(access.scope(Right.MANAGE, "prefix"), id=grant_id).first()):
-            raise NotFound("There is no such grant.")
-        held.delete()
-        record(store, access.actor, "grant.revoked", holder=held.holder_id, level=held.level)
+    if len(store.metadata) > MAX_METADATA_PAIRS or "" in store.metadata:
+        raise Invalid(f"Metadata takes {MAX_METADATA_PAIRS} pairs at most, and no empty key.")
+    for key, value in store.metadata.items():
+        check_label(key, "A metadata key", 64)
+        check_label(value, "A metadata value", 512)

@@ -10,9 +10,19 @@ from memoryreview.db import OrderedText
 class Store(Chain):
     name = models.CharField(max_length=255)
     description = models.TextField(default="")
+    metadata = models.JSONField(default=dict)
     command_line_decides = models.BooleanField(default=True)
+    guards = models.JSONField(default=dict)
+    """By file or folder: the id of the one agent that may write there, or null where only review may change it."""
+    copied_from = models.ForeignKey("self", models.PROTECT, null=True, related_name="copies")
+    copied_for = models.CharField(max_length=255, default="")
+    """These two are set on a dream's output store."""
+    search_number = models.PositiveIntegerField(unique=True)
+    """Names this store's range of the search index."""
     created_at = models.DateTimeField(default=timezone.now)
     updated_at = models.DateTimeField(default=timezone.now)
+    archived_at = models.DateTimeField(null=True)
+    deleted_at = models.DateTimeField(null=True)
     memory_count = models.PositiveIntegerField(default=0)
     version_count = models.PositiveBigIntegerField(default=0)
     proposal_count = models.PositiveIntegerField(default=0)
@@ -26,7 +36,7 @@ class Grant(models.Model):
     holder_id = models.CharField(max_length=64)
     prefix = OrderedText(default="/")
     level = models.CharField(max_length=64)
-    """A role's name."""
+    """A person's role, or an agent's rights with commas between."""
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["holder_id", "store", "prefix"], name="one_grant_per_prefix")]
@@ -36,6 +46,7 @@ class Cause(StrEnum):
     EDIT = "edit"
     IMPORT = "import"
     APPLY = "apply"
+    COPY = "copy"
 
 
 class Changeset(Sealed):
@@ -93,14 +104,17 @@ class Version(Sealed):
     """When its new lines were written, which for an import is earlier than `created_at`, or unknown."""
     written_exactly = models.BooleanField()
     session_id = models.CharField(max_length=64, default="")
+    redacted_at = models.DateTimeField(null=True)
+    redacted_by = models.JSONField(null=True)
+    """The fields of `Attributed`, for whoever redacted it."""
     # Last, so that SQLite reads the other columns without the text's overflow pages.
     content = models.TextField(default="")
 
     sealed_fields = (
         *("store_id", "number", "memory_id", "changeset_id", "previous_id", "operation"),
-        *("path", "sha256", "size", "written_at", "written_exactly", "session_id"),
+        *("path", "sha256", "size", "written_at", "written_exactly", "session_id", "redacted_at", "redacted_by"),
     )
-    may_change_when = "FALSE"
+    may_change_when = "NEW.redacted_at IS NOT NULL AND NEW.content = ''"
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["store", "number"], name="one_version_per_number")]

@@ -13,10 +13,10 @@ def content_faults(store: Store) -> Iterator[str]:
     for version in store.versions.annotate(replaced=Exists(later)).iterator():
         deleted = version.operation == Operation.DELETED
         intact = isinstance(version.content, str) and version.sha256 == sha256(version.content)
-        if not (version.content == "" if deleted else intact):
+        if not (version.content == "" if deleted or version.redacted_at else intact):
             yield f"the text of {version} does not match its hash"
         if not version.replaced and files.pop(version.memory_id, None) != (
-            None if deleted else version.path,
+            None if deleted or store.deleted_at else version.path,
             version.id,
         ):
             yield f"file {version.memory_id} is not at its latest version, {version}"

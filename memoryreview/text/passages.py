@@ -6,7 +6,7 @@ from enum import Enum, auto
 
 from memoryreview.text.document import Document
 
-MARKER = re.compile(r"[ \t]*(?:[-*+•]|(?P<number>\d{1,3})[.)])[ \t]+")
+MARKER = re.compile(r"\s*(?:[-*+•]|(?P<number>\d{1,3})[.)])\s+")
 _SEPARATOR = re.compile(r"[-*_=|: ]{3,}|§|")
 _LABEL = re.compile(r"\*\*[^*]{1,30}(?:[:：]\*\*|\*\*[:：])|(?:Why|How to apply):")
 _CLOSED = (".", "!", "?", "。", "！", "？", ":", "：")

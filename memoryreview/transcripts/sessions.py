@@ -7,14 +7,17 @@ from typing import Any
 from django.db.models import F, QuerySet
 
 from memoryreview import db
-from memoryreview.audit.chain import locked, record
+from memoryreview.audit.actors import Actor
+from memoryreview.audit.chain import record
 from memoryreview.audit.models import by
-from memoryreview.errors import Forbidden
-from memoryreview.stores.access import Access, Right
+from memoryreview.errors import Forbidden, Invalid, NotFound
+from memoryreview.stores.access import Access, Right, accesses
 from memoryreview.stores.models import Store
+from memoryreview.text.content import check_text
 from memoryreview.transcripts.cleaning import clean_text, cleaned
 from memoryreview.transcripts.conversation import Conversation
 from memoryreview.transcripts.models import Message, Session
+from memoryreview.transcripts.readers.session_json import conversation_from
 
 MAX_TITLE = 300
 
@@ -24,12 +27,44 @@ def visible_sessions(access: Access) -> QuerySet[Session]:
     return sessions if access.allows(Right.TRANSCRIPTS) else sessions.none()
 
 
+def quotable_sessions(access: Access) -> QuerySet[Session]:
+    """Whoever may not read transcripts can still quote, and dream on, those that they reported."""
+    sessions = Session.objects.filter(store=access.store)
+    return sessions if access.allows(Right.TRANSCRIPTS) else sessions.filter(actor_id=access.actor.id)
+
+
+def open_session(actor: Actor, session_id: str) -> tuple[Access, Session]:
+    check_text(session_id, "The session's id")
+    for access in accesses(actor, Store.objects.filter(sessions__id=session_id)):
+        if session := quotable_sessions(access).filter(id=session_id).first():
+            return access, session
+    raise NotFound("There is no such session.")
+
+
 def oldest_first(sessions: QuerySet[Session]) -> QuerySet[Session]:
     return sessions.order_by(F("started_at").asc(nulls_first=True), "id")
 
 
+def report_session(access: Access, title: str, messages: object, external_id: str | None = None) -> Session:
+    """Makes a new session, unless this reporter has used the `external_id` before: that one gains what it lacks."""
+    name = _key(access.actor.id, external_id or db.new_id("unnamed"))
+    add_conversations(access, [conversation_from({"id": name, "title": title, "messages": messages})])
+    return access.store.sessions.get(external_key=_key(access.store.id, name))
+
+
+def append_to_session(access: Access, session: Session, messages: object) -> Session:
+    if session.actor_id != access.actor.id:
+        raise Forbidden("Only whoever reported a session can add to it.")
+    stretch = conversation_from({"id": db.new_id("stretch"), "messages": messages})
+    return _add(access, [Conversation("", turns=stretch.turns)], [session.external_key])[0]
+
+
 def add_conversations(access: Access, conversations: Sequence[Conversation]) -> list[Session]:
     """Adds the turns that the store does not have yet, in one transaction. Returns the sessions that gained any."""
+    return _add(access, conversations, [_key(access.store.id, each.external_id) for each in conversations])
+
+
+def _add(access: Access, conversations: Sequence[Conversation], external_keys: Sequence[str]) -> list[Session]:
     if not (access.prefixes(Right.PROPOSE) or access.prefixes(Right.WRITE)):
         raise Forbidden("You may not report sessions to this store.")
     store_id = access.store.id
@@ -38,9 +73,10 @@ def add_conversations(access: Access, conversations: Sequence[Conversation]) -> 
     known = _known([key for turns in keyed for key in turns])
     fresh = [{key: cleaned(turn) for key, turn in turns.items() if key not in known} for turns in keyed]
 
-    with locked(Store, store_id) as store:
+    with access.locked() as store:
         known = _known([key for turns in fresh for key in turns])
-        external_keys = [_key(store_id, conversation.external_id) for conversation in conversations]
+        if store.archived_at:
+            raise Invalid("This store is archived, so it takes no new sessions.")
         stored = {session.external_key: session for session in store.sessions.filter(external_key__in=external_keys)}
         sessions, grown, messages = dict(stored), {}, []
         for conversation, external_key, turns in zip(conversations, external_keys, fresh, strict=True):
@@ -66,8 +102,8 @@ def add_conversations(access: Access, conversations: Sequence[Conversation]) -> 
     return list(grown.values())
 
 
-def _key(store_id: str, name: str) -> str:
-    return hashlib.blake2b(f"{store_id} {name}".encode(errors="replace"), digest_size=16).hexdigest()
+def _key(scope: str, name: str) -> str:
+    return hashlib.blake2b(f"{scope} {name}".encode(errors="replace"), digest_size=16).hexdigest()
 
 
 def _known(keys: Sequence[str]) -> set[str]:

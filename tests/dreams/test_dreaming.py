@@ -6,7 +6,8 @@ from django.utils import timezone
 
 from memoryreview.audit.actors import operator
 from memoryreview.demo.store import open_demo
-from memoryreview.dreams.dreaming import MAX_PROPOSALS, run_dream, start_dream
+from memoryreview.dreams.control import start_dream
+from memoryreview.dreams.dreaming import MAX_PROPOSALS, run_dream
 from memoryreview.errors import Forbidden
 from memoryreview.jobs.leases import Lease, cancel
 from memoryreview.jobs.models import Job

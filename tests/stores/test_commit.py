@@ -3,10 +3,11 @@ import pytest
 from memoryreview.audit.actors import operator
 from memoryreview.errors import Forbidden, Invalid, NotFound
 from memoryreview.stores.access import find_store, open_store
-from memoryreview.stores.commit import PathTaken, PreconditionFailed, Write, commit
+from memoryreview.stores.commit import PathTaken, PreconditionFailed, commit
 from memoryreview.stores.lineage import line_origins
 from memoryreview.stores.manage import create_store
 from memoryreview.stores.models import Cause
+from memoryreview.stores.writes import Write
 from memoryreview.text.content import sha256
 from tests.support.cast import files, put
 

@@ -3,6 +3,7 @@
 import pytest
 from django.test import Client
 
+from memoryreview.accounts.keys import add_key, find_or_add_agent
 from memoryreview.accounts.models import User
 from memoryreview.accounts.people import add_person
 from memoryreview.audit.actors import operator
@@ -12,10 +13,12 @@ from memoryreview.review.drafts import Draft, FileChange, Kind
 from memoryreview.review.models import Verdict
 from memoryreview.review.propose import propose
 from memoryreview.stores.access import open_store
-from memoryreview.stores.commit import Write, commit
+from memoryreview.stores.commit import commit
 from memoryreview.stores.current import heads
-from memoryreview.stores.manage import create_store, grant
+from memoryreview.stores.grants import grant
+from memoryreview.stores.manage import create_store
 from memoryreview.stores.models import Cause
+from memoryreview.stores.writes import Write
 from memoryreview.text.patch import Patch
 from memoryreview.transcripts.readers.session_json import conversation_from
 from memoryreview.transcripts.sessions import add_conversations
@@ -51,6 +54,22 @@ def reviewer(member):
 @pytest.fixture
 def auditor(member):
     return member("auditor")
+
+
+@pytest.fixture
+def agent(admin):
+    """Gives an HTTP client with a new agent's key."""
+
+    def connect(rights, prefix="/", name=None, is_admin=False):
+        holder = find_or_add_agent(operator(), name or f"{rights} {prefix}")
+        if rights:
+            grant(admin, holder, rights, prefix)
+        key, secret = add_key(operator(), holder, is_admin=is_admin)
+        client = Client(headers={"x-api-key": secret})
+        client.key, client.secret = key, secret
+        return client
+
+    return connect
 
 
 def client_of(access):

@@ -50,6 +50,9 @@ class Installation:
     def add_user(self, name, *options):
         return self.run("user", "add", name, "--password-stdin", *options, stdin=PASSWORD + "\n")
 
+    def add_key(self, agent, *options):
+        return self.run("key", "add", agent, *options)["key"]
+
     def serve(self, *options):
         port = free_port()
         log = self.folder / f"server-{port}.log"
@@ -80,6 +83,12 @@ def fresh_installation(request, folder):
 @pytest.fixture
 def installation(request, tmp_path):
     yield from fresh_installation(request, tmp_path)
+
+
+@pytest.fixture(scope="module")
+def shared_installation(request, tmp_path_factory):
+    """For a module whose tests each make their own stores on one server."""
+    yield from fresh_installation(request, tmp_path_factory.mktemp("installation"))
 
 
 @pytest.fixture

@@ -10,7 +10,7 @@ from django.urls import reverse
 from memoryreview.accounts.models import User
 from memoryreview.accounts.people import setup_token
 from memoryreview.audit.actors import operator
-from memoryreview.dreams.dreaming import start_dream
+from memoryreview.dreams.control import start_dream
 from memoryreview.mirrors.models import Upload
 from memoryreview.mirrors.uploads import upload_folder
 from memoryreview.review.drafts import Quote

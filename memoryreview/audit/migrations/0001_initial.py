@@ -15,6 +15,7 @@ class Migration(migrations.Migration):
                 ("actor_kind", models.CharField(max_length=16)),
                 ("actor_id", models.CharField(max_length=255)),
                 ("actor_name", models.CharField(max_length=255)),
+                ("actor_key", models.CharField(default="", max_length=64)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("chain_id", models.CharField(max_length=64)),
                 ("number", models.PositiveBigIntegerField()),
@@ -24,6 +25,7 @@ class Migration(migrations.Migration):
                 ("hash", models.CharField(max_length=64)),
             ],
             options={
+                "indexes": [models.Index(fields=["actor_id", "id"], name="audit_event_actor_i_7438ae_idx")],
                 "constraints": [models.UniqueConstraint(fields=("chain_id", "number"), name="one_event_per_place")],
             },
         ),

@@ -25,11 +25,22 @@ class Migration(migrations.Migration):
                         to="jobs.job",
                     ),
                 ),
+                ("session_ids", models.JSONField(null=True)),
+                ("instructions", models.TextField(default="")),
+                ("model", models.CharField(default="", max_length=256)),
+                ("wants_output", models.BooleanField(default=False)),
+                ("archived_at", models.DateTimeField(null=True)),
                 ("files_read", models.PositiveIntegerField(default=0)),
                 ("sessions_read", models.PositiveIntegerField(default=0)),
                 ("proposed", models.PositiveIntegerField(default=0)),
                 ("held_back", models.JSONField(default=dict)),
                 ("dropped", models.JSONField(default=dict)),
+                (
+                    "output_store",
+                    models.ForeignKey(
+                        null=True, on_delete=django.db.models.deletion.PROTECT, related_name="+", to="stores.store"
+                    ),
+                ),
                 (
                     "store",
                     models.ForeignKey(

@@ -14,6 +14,7 @@ class Migration(migrations.Migration):
                 ("actor_kind", models.CharField(max_length=16)),
                 ("actor_id", models.CharField(max_length=255)),
                 ("actor_name", models.CharField(max_length=255)),
+                ("actor_key", models.CharField(default="", max_length=64)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("id", models.CharField(max_length=64, primary_key=True, serialize=False)),
                 ("kind", models.CharField(max_length=32)),

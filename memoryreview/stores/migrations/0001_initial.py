@@ -4,6 +4,7 @@ from django.db import migrations, models
 
 import memoryreview.audit.models
 import memoryreview.db
+from memoryreview.stores import search_index
 
 
 class Migration(migrations.Migration):
@@ -20,12 +21,24 @@ class Migration(migrations.Migration):
                 ("chain_head", models.CharField(default="", max_length=64)),
                 ("name", models.CharField(max_length=255)),
                 ("description", models.TextField(default="")),
+                ("metadata", models.JSONField(default=dict)),
                 ("command_line_decides", models.BooleanField(default=True)),
+                ("guards", models.JSONField(default=dict)),
+                ("copied_for", models.CharField(default="", max_length=255)),
+                ("search_number", models.PositiveIntegerField(unique=True)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("updated_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("archived_at", models.DateTimeField(null=True)),
+                ("deleted_at", models.DateTimeField(null=True)),
                 ("memory_count", models.PositiveIntegerField(default=0)),
                 ("version_count", models.PositiveBigIntegerField(default=0)),
                 ("proposal_count", models.PositiveIntegerField(default=0)),
+                (
+                    "copied_from",
+                    models.ForeignKey(
+                        null=True, on_delete=django.db.models.deletion.PROTECT, related_name="copies", to="stores.store"
+                    ),
+                ),
             ],
             options={
                 "abstract": False,
@@ -54,6 +67,7 @@ class Migration(migrations.Migration):
                 ("actor_kind", models.CharField(max_length=16)),
                 ("actor_id", models.CharField(max_length=255)),
                 ("actor_name", models.CharField(max_length=255)),
+                ("actor_key", models.CharField(default="", max_length=64)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("id", models.CharField(max_length=64, primary_key=True, serialize=False)),
                 ("salt", models.CharField(default=memoryreview.audit.models.new_salt, max_length=32)),
@@ -78,6 +92,7 @@ class Migration(migrations.Migration):
                 ("actor_kind", models.CharField(max_length=16)),
                 ("actor_id", models.CharField(max_length=255)),
                 ("actor_name", models.CharField(max_length=255)),
+                ("actor_key", models.CharField(default="", max_length=64)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("id", models.CharField(max_length=64, primary_key=True, serialize=False)),
                 ("salt", models.CharField(default=memoryreview.audit.models.new_salt, max_length=32)),
@@ -89,6 +104,8 @@ class Migration(migrations.Migration):
                 ("written_at", models.DateTimeField(null=True)),
                 ("written_exactly", models.BooleanField()),
                 ("session_id", models.CharField(default="", max_length=64)),
+                ("redacted_at", models.DateTimeField(null=True)),
+                ("redacted_by", models.JSONField(null=True)),
                 ("content", models.TextField(default="")),
                 (
                     "changeset",
@@ -177,4 +194,5 @@ class Migration(migrations.Migration):
             model_name="memory",
             constraint=models.UniqueConstraint(fields=("store", "path"), name="one_memory_per_path"),
         ),
+        migrations.RunPython(search_index.create),
     ]

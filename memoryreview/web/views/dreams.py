@@ -1,7 +1,7 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from memoryreview.dreams.dreaming import start_dream, visible_dreams
+from memoryreview.dreams.control import start_dream, visible_dreams
 from memoryreview.dreams.snapshot import Phase
 from memoryreview.review.queue import RISKIEST_FIRST, visible_proposals
 from memoryreview.stores.access import Access

@@ -6,11 +6,12 @@ from django.urls import reverse
 from memoryreview.errors import Forbidden, Refusal
 from memoryreview.review.drafts import Draft, FileChange, Kind
 from memoryreview.review.propose import propose
-from memoryreview.stores.access import Access, Right, under
-from memoryreview.stores.browse import read_file
-from memoryreview.stores.commit import PreconditionFailed, Write, commit
+from memoryreview.stores.access import Access, Right
+from memoryreview.stores.browse import files_under, read_file
+from memoryreview.stores.commit import PreconditionFailed, commit
 from memoryreview.stores.current import heads
 from memoryreview.stores.models import Cause, Version
+from memoryreview.stores.writes import Write
 from memoryreview.text import frontmatter
 from memoryreview.text.diff import Row
 from memoryreview.text.document import Document
@@ -27,7 +28,7 @@ _FILES_PER_PAGE = 100
 @store_view("GET")
 def listing(request: HttpRequest, access: Access) -> HttpResponse:
     folder = as_prefix(request.GET.get("in", ""))
-    memories = access.memories().filter(under(folder), path__gt=request.GET.get("after", "")).order_by("path")
+    memories = files_under(access, folder, request.GET.get("after", ""))
     files = list(memories.values("path", "head__size", "head__actor_name", "head__created_at")[: _FILES_PER_PAGE + 1])
     more_after = files[_FILES_PER_PAGE - 1]["path"] if len(files) > _FILES_PER_PAGE else None
     context = {"files": files[:_FILES_PER_PAGE], "folder": folder, "more_after": more_after}
@@ -58,7 +59,11 @@ def edit(request: HttpRequest, access: Access, name: str = "") -> HttpResponse:
     """Whoever may write saves at once. Anyone else who may propose sends the edit for review."""
     form = request.POST
     if name:
-        base = one(access.versions(), form.get("base", "")) if form else read_file(access, as_path(name))
+        base = (
+            one(access.versions().filter(redacted_at=None), form.get("base", ""))
+            if form
+            else read_file(access, as_path(name))
+        )
         access.require(Right.PROPOSE, base.path)
     elif access.prefixes(Right.PROPOSE):
         base = None
@@ -85,7 +90,7 @@ def edit(request: HttpRequest, access: Access, name: str = "") -> HttpResponse:
         "theirs": theirs,
         "path": form.get("path", base.path if base else (access.prefixes(Right.PROPOSE) or ["/"])[0]),
         "content": form.get("content", base.content if base else ""),
-        "may_write": access.allows(Right.WRITE, base.path) if base else bool(access.prefixes(Right.WRITE)),
+        "may_write": access.may_write(base.path) if base else bool(access.prefixes(Right.WRITE)),
     }
     return store_page(request, access, "files/edit.html", context, refusal)
 

@@ -9,10 +9,10 @@ from django.views.decorators.http import require_POST, require_safe
 from memoryreview.accounts.models import User
 from memoryreview.accounts.people import find_person
 from memoryreview.demo.store import open_demo
-from memoryreview.dreams.dreaming import visible_dreams
+from memoryreview.dreams.control import visible_dreams
 from memoryreview.errors import Invalid, NotFound
 from memoryreview.review.queue import pending, pending_counts
-from memoryreview.stores import manage
+from memoryreview.stores import grants, manage
 from memoryreview.stores.access import ROLES, Access, Right, accesses, visible_stores
 from memoryreview.transcripts.sessions import visible_sessions
 from memoryreview.web.pages import actor_of, paged, store_page, store_view
@@ -80,14 +80,14 @@ def people(request: HttpRequest, access: Access) -> HttpResponse:
     if request.method == "POST":
         try:
             if form.get("revoke", "").isdecimal():
-                manage.revoke(access, int(form["revoke"][:18]))
+                grants.revoke(access, int(form["revoke"][:18]))
             else:
-                manage.grant(
+                grants.grant(
                     access, find_person(form.get("username", "")), form.get("role", ""), form.get("prefix", "")
                 )
             return redirect("people", access.store.id)
         except (Invalid, NotFound) as error:
             refusal = error
     name = Subquery(User.objects.filter(id=OuterRef("holder_id")).values("username"))
-    grants = access.store.grants.annotate(name=name).filter(name__isnull=False).order_by("name", "prefix")
-    return store_page(request, access, "stores/people.html", {"grants": grants, "roles": ROLES}, refusal)
+    held = access.store.grants.annotate(name=name).filter(name__isnull=False).order_by("name", "prefix")
+    return store_page(request, access, "stores/people.html", {"grants": held, "roles": ROLES}, refusal)

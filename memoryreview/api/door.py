@@ -1,0 +1,66 @@
+"""The first middleware. It answers `/v1` and `/api` itself, so a key's request pays for no cookie or page machinery."""
+
+import logging
+from collections.abc import Callable
+from typing import cast
+
+from django.core.exceptions import SuspiciousOperation
+from django.http import HttpRequest, HttpResponse
+from django.urls import Resolver404, resolve
+
+from memoryreview import db
+from memoryreview.accounts.keys import authenticate
+from memoryreview.accounts.refusals import note_refusal
+from memoryreview.api.errors import Broken, WrongMethod, refused
+from memoryreview.api.wire import KeyedRequest, read_json
+from memoryreview.errors import Forbidden, Invalid, NotFound, Refusal
+from memoryreview.stores.access import NoEntry
+
+_PUBLIC = ("/api/", "/api/docs", "/api/openapi.json")
+
+logger = logging.getLogger(__name__)
+
+
+def door(pages: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
+    def handle(request: HttpRequest) -> HttpResponse:
+        path = request.path_info
+        if not path.startswith(("/v1/", "/api/")):
+            return pages(request)
+        request_id = db.new_id("req")
+        try:
+            response = _call(cast(KeyedRequest, request))
+        except Refusal as refusal:
+            response = refused(refusal, request_id)
+        except SuspiciousOperation as error:
+            response = refused(Invalid(str(error)), request_id)
+        except Exception:
+            logger.exception("Request %s failed", request_id)
+            response = refused(Broken("An unexpected error; the server's log has the details."), request_id)
+        response["request-id"] = request_id
+        response["Cache-Control"] = "no-store"
+        response["X-Content-Type-Options"] = "nosniff"
+        return response
+
+    return handle
+
+
+def _call(request: KeyedRequest) -> HttpResponse:
+    if request.path_info not in _PUBLIC:
+        request.actor = authenticate(request.META.get("HTTP_AUTHORIZATION", ""), request.META.get("HTTP_X_API_KEY", ""))
+    try:
+        # One set of routes each, so that the first is not loaded for those who use only the second.
+        match = resolve(request.path_info, f"memoryreview.api.{'v1' if request.path_info[1] == 'v' else 'own'}.urls")
+    except Resolver404:
+        raise NotFound("There is no such route. See /api/docs.") from None
+    if "\0" in request.path_info or "%00" in request.META.get("QUERY_STRING", ""):
+        raise Invalid("The address holds a NUL character.")
+    if request.method == "POST":
+        request.json = read_json(request)
+    try:
+        response: HttpResponse = match.func(request, **match.kwargs)
+    except (Forbidden, NoEntry):
+        note_refusal(request.actor, f"{request.method} /{match.route}")
+        raise
+    if response.status_code == WrongMethod.status:
+        raise WrongMethod(response["Allow"])
+    return response

@@ -1,0 +1,48 @@
+"""Erases the text of sealed rows. Each gets a new salt, so its old digest cannot be used to test a guess."""
+
+from collections.abc import Sequence
+
+from django.db import connection, transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from memoryreview import db
+from memoryreview.audit.actors import Actor
+from memoryreview.audit.models import Sealed, by, new_salt
+from memoryreview.mirrors.models import Agreed
+from memoryreview.review.decide import OPEN
+from memoryreview.review.models import Decision, Proposal, State
+from memoryreview.review.states import move
+from memoryreview.stores import search_index
+from memoryreview.stores.models import Version
+
+
+def erase_versions(actor: Actor, versions: Sequence[Version]) -> Sequence[Sealed]:
+    ids = [version.id for version in versions]
+    for chunk in db.chunks(ids):
+        Agreed.objects.filter(version__in=chunk).delete()
+    blank = {"path": "", "content": "", "sha256": "", "size": 0}
+    return _overwrite(versions, **blank, redacted_at=timezone.now(), redacted_by=by(actor))
+
+
+def erase_proposals(chosen: QuerySet[Proposal]) -> Sequence[Sealed]:
+    """All of each, because any part may repeat the text. Who proposed and who decided stay."""
+    proposals, decisions = list(chosen), list(Decision.objects.filter(proposal__in=chosen).exclude(comment=""))
+    empty: dict[str, object] = {field: [] for field in ("warnings", "change_data", "evidence_data", "reliance_data")}
+    _overwrite(proposals, **empty, title="Redacted", reason="", gist="", state_reason="Its text was redacted.")
+    move([proposal for proposal in proposals if proposal.state in OPEN], State.STALE)
+    return [*proposals, *_overwrite(decisions, comment="")]
+
+
+def _overwrite(rows: Sequence[Sealed], **values: object) -> Sequence[Sealed]:
+    for row in rows:
+        vars(row).update(values, salt=new_salt())
+    db.update(rows, "salt", *values)
+    return rows
+
+
+def clear_traces() -> None:
+    """Call last in the transaction. SQLite keeps old text in the search index's segments and in its log."""
+    search_index.purge()
+    if connection.vendor == "sqlite":
+        transaction.on_commit(lambda: db.fetch("PRAGMA wal_checkpoint(TRUNCATE)", []))

@@ -1,0 +1,38 @@
+"""Ranked search over the files that the reader may see."""
+
+from dataclasses import dataclass
+
+from memoryreview import db
+from memoryreview.stores import search_index
+from memoryreview.stores.access import Access, Right
+from memoryreview.stores.models import Version
+from memoryreview.text.paths import as_prefix
+from memoryreview.text.terms import query_terms, snippet, term_pattern
+
+DEFAULT_RESULTS = 20
+MAX_RESULTS = 100
+
+
+@dataclass(frozen=True)
+class Hit:
+    path: str
+    snippet: str
+    sha256: str
+
+
+def search(access: Access, typed: str, prefix: str = "/", limit: int = DEFAULT_RESULTS) -> list[Hit]:
+    """Files that hold every word; if there are none, those that hold any. Nothing typed has a special meaning."""
+    terms, prefix, limit = query_terms(typed[:2000]), as_prefix(prefix), min(max(limit, 1), MAX_RESULTS)
+    nested = (sorted((prefix, granted), key=len) for granted in access.prefixes(Right.READ))
+    prefixes = [inner for outer, inner in nested if inner.startswith(outer)]
+    if not terms or not prefixes:
+        return []
+    numbers = search_index.find(access.store, terms, prefixes, limit, every_term=True)
+    if not numbers and len(terms) > 1:
+        numbers = search_index.find(access.store, terms, prefixes, limit, every_term=False)
+    if not numbers:
+        return []
+    found = db.select(Version, f"store_id = %s AND number IN ({db.marks(numbers)})", [access.store.id, *numbers])
+    pattern = term_pattern(terms)
+    found.sort(key=lambda version: numbers.index(version.number))
+    return [Hit(version.path, snippet(version.content, pattern), version.sha256) for version in found]
