@@ -79,7 +79,7 @@ def commit(
             )
         if not versions:
             return Commit(None, [])
-        _check_room(store, versions)
+        _check_room(access, versions)
         changeset = Changeset(
             id=changeset_id,
             store_id=store.id,
@@ -124,13 +124,15 @@ def _moves(version: Version) -> bool:
     return version.previous is not None and version.previous.path != version.path
 
 
-def _check_room(store: Store, versions: Sequence[Version]) -> None:
+def _check_room(access: Access, versions: Sequence[Version]) -> None:
     arriving = [version.path for version in versions if version.previous is None or _moves(version)]
     leaving = {v.previous.path for v in versions if v.previous and (_moves(v) or v.operation == Operation.DELETED)}
-    in_use = PathSet(paths_near(store, arriving) - leaving)
+    in_use = PathSet(paths_near(access.store, arriving) - leaving)
     for path in arriving:
         if other := in_use.clash(path):
-            holder = heads(store, [other]).get(other)
+            if not access.allows(Right.READ, other):
+                raise PathTaken(path, path)
+            holder = heads(access.store, [other]).get(other)
             raise PathTaken(path, other, holder.memory_id if holder else "")
         in_use.add(path)
 
