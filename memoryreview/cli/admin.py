@@ -9,7 +9,7 @@ from memoryreview.accounts.models import Key
 from memoryreview.accounts.people import add_person
 from memoryreview.audit.actors import operator
 from memoryreview.cli.common import Result, count, prints
-from memoryreview.errors import NotFound
+from memoryreview.errors import Invalid, NotFound
 from memoryreview.review.verify import verify_all
 from memoryreview.stores.access import Access, find_store
 from memoryreview.stores.grants import DEFAULT_RIGHTS, grant
@@ -43,6 +43,8 @@ def add_user(name: str, password_stdin: bool, admin: bool, grants: tuple[str, ..
     wanted = [_grant(spec) for spec in grants]
     if password_stdin:
         password = decode(sys.stdin.buffer.read()).removeprefix(BOM).rstrip("\r\n")
+    elif not sys.stdin.isatty():
+        raise Invalid("There is no terminal to ask for a password on. Add --password-stdin.")
     else:
         password = click.prompt("Password", hide_input=True, confirmation_prompt=True, err=True)
     with db.writing():

@@ -51,13 +51,16 @@ def _skipped(skipped: list[dict[str, str]]) -> list[str]:
 @click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
 @prints
 def export(store: str, folder: Path) -> Result:
-    """A file already in DIR is replaced or removed only if the store's history holds its text."""
+    """DIR can be the agent's own folder: no text there that the store has not seen is lost."""
     result = export_folder(find_store(operator(), store), folder)
-    lines = [*(f"Removed {path}" for path in result.removed), *_skipped(result.skipped)]
-    failure = (
-        f"{count(len(result.skipped), 'file')} not written. {_skipped(result.skipped)[0]}" if result.skipped else ""
-    )
-    return Result(asdict(result), [*lines, f"Exported {count(result.files, 'file')} to {folder}."], failure)
+    lines = [
+        *(f"Removed {path}" for path in result.removed),
+        *(f"Left {path} as it is: it changed on disk, and not in the store." for path in result.kept),
+        *_skipped(result.skipped),
+        f"Exported {count(result.files, 'file')} to {result.folder}.",
+    ]
+    failure = f"Could not write {', '.join(item['path'] for item in result.skipped[:5])}." if result.skipped else ""
+    return Result(asdict(result), lines, failure)
 
 
 @click.command()

@@ -13,7 +13,7 @@ from typing import Any
 
 from django.conf import settings
 
-STOP_SECONDS = 5
+STOP_SECONDS = 3
 
 
 def web_process(parent: int, host: str) -> Callable[..., Any]:
@@ -28,7 +28,8 @@ def web_process(parent: int, host: str) -> Callable[..., Any]:
 def worker_process() -> Iterator[None]:
     """Keeps a worker running beside the server."""
     command = [sys.executable, "-P", "-m", "memoryreview", "worker", f"--parent={os.getpid()}"]
-    start = partial(subprocess.Popen, command, stdin=subprocess.DEVNULL)
+    # In a session of its own, Ctrl-C does not reach it, and so is not mistaken for a crash.
+    start = partial(subprocess.Popen, command, stdin=subprocess.DEVNULL, start_new_session=True)
     process, stopping = start(), threading.Event()
 
     def restart() -> None:

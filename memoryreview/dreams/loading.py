@@ -43,7 +43,9 @@ def load(access: Access, session_ids: Sequence[str] | None) -> Loaded:
         lost = _lost_lessons(access) if session_ids is None else dict.fromkeys(session_ids, 0)
     for session in sessions:
         session.read_count = min(session.read_count, lost.get(session.id, session.read_count))
-    return Loaded(Snapshot(timezone.now(), notes, partial(_transcripts, sessions), len(sessions)), heads, sessions)
+    unseen = frozenset(access.store.unimported.values_list("path", flat=True))
+    snapshot = Snapshot(timezone.now(), notes, partial(_transcripts, sessions), len(sessions), unseen)
+    return Loaded(snapshot, heads, sessions)
 
 
 def _notes(access: Access, heads: Mapping[str, Version]) -> Iterator[tuple[str, Note]]:

@@ -1,42 +1,44 @@
 """What a store and a folder on this machine last agreed on, which tells whose turn it was to change a file."""
 
-from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Sequence
 from pathlib import Path
-from typing import NamedTuple
+
+from django.db.models import QuerySet
 
 from memoryreview import db
 from memoryreview.audit.models import digest
 from memoryreview.mirrors.models import Agreed
-from memoryreview.stores.access import Access
-from memoryreview.stores.models import Store
+from memoryreview.stores.models import Store, Version
 
 
-class Past(NamedTuple):
-    sha256: str
-    cause: str
+class Place:
+    """A folder. Zips and uploads have none, and nothing is remembered of them."""
 
+    def __init__(self, store: Store, folder: Path | None) -> None:
+        self.store, self.key = store, digest(str(folder)) if folder else ""
 
-def history(access: Access, paths: Collection[str]) -> dict[str, list[Past]]:
-    """Every version that has stood at each path."""
-    found = defaultdict(list)
-    for chunk in db.chunks(list(paths)):
-        for path, *past in access.versions().filter(path__in=chunk).values_list("path", "sha256", "changeset__cause"):
-            found[path].append(Past(*past))
-    return found
+    def _rows(self) -> QuerySet[Agreed]:
+        return Agreed.objects.filter(store=self.store, place=self.key)
 
+    def was_imported(self) -> bool:
+        return self._rows().filter(imported=True).exists()
 
-def agreed_versions(store: Store, folder: Path | None, paths: Collection[str]) -> dict[str, str]:
-    agreed = Agreed.objects.filter(store=store, place=digest(str(folder))).values_list("path", "version")
-    return {path: version for chunk in db.chunks(list(paths)) for path, version in agreed.filter(path__in=chunk)}
+    def last_seen(self, paths: Collection[str]) -> dict[str, str]:
+        """The text that each file had on disk when it was last imported or exported."""
+        rows = self._rows().values_list("path", "text", "version__content")
+        found = (row for chunk in db.chunks(list(paths)) for row in rows.filter(path__in=chunk))
+        return {path: content if text is None else text for path, text, content in found}
 
-
-def agree(store: Store, folder: Path | None, versions: Mapping[str, str]) -> None:
-    """`versions` are ids by path. Zips and uploads have no folder, and nothing is remembered of them."""
-    if folder is None:
-        return
-    place = digest(str(folder))
-    with db.writing():
-        for chunk in db.chunks(list(versions)):
-            Agreed.objects.filter(store=store, place=place, path__in=chunk).delete()
-        db.insert([Agreed(store_id=store.id, place=place, path=p, version_id=v) for p, v in versions.items()])
+    def remember(self, seen: Sequence[tuple[Version, str]], *, imported: bool) -> None:
+        """Takes each file's version in the store, and its text on disk."""
+        if not self.key or not seen:
+            return
+        shared = {"store_id": self.store.id, "place": self.key, "imported": imported or self.was_imported()}
+        rows = [
+            Agreed(path=version.path, version_id=version.id, text=None if text == version.content else text, **shared)
+            for version, text in seen
+        ]
+        with db.writing():
+            for chunk in db.chunks([row.path for row in rows]):
+                self._rows().filter(path__in=chunk).delete()
+            db.insert(rows)

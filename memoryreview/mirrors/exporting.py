@@ -1,6 +1,5 @@
 """Writes a store's files to a folder or a zip, byte for byte."""
 
-import os
 import shutil
 import zipfile
 from collections.abc import Iterator
@@ -11,8 +10,8 @@ from typing import IO
 from django.utils.text import slugify
 
 from memoryreview import db
-from memoryreview.errors import Invalid
-from memoryreview.mirrors.agreement import agree
+from memoryreview.errors import Conflict, Invalid
+from memoryreview.mirrors.agreement import Place
 from memoryreview.stores.access import Access
 from memoryreview.stores.models import Version
 from memoryreview.text.content import decode, sha256
@@ -20,66 +19,82 @@ from memoryreview.text.content import decode, sha256
 
 @dataclass
 class Exported:
+    folder: str
     files: int = 0
     removed: list[str] = field(default_factory=list)
+    kept: list[str] = field(default_factory=list)
+    """Changed or deleted on disk, and not in the store: the disk's state is the newer one."""
     skipped: list[dict[str, str]] = field(default_factory=list)
 
 
-def _current(access: Access) -> Iterator[tuple[str, str, str]]:
-    heads = Version.objects.filter(id__in=access.memories().values("head"))
-    return heads.order_by("path").values_list("id", "path", "content").iterator(200)
+def _current(access: Access) -> Iterator[Version]:
+    return Version.objects.filter(id__in=access.memories().values("head")).order_by("path").iterator(200)
 
 
 def export_zip(access: Access, stream: IO[bytes]) -> str:
     """Returns the name of the one folder inside."""
     folder = slugify(access.store.name, allow_unicode=True) or "store"
     with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as archive:
-        for _, path, content in _current(access):
-            archive.writestr(folder + path, content)
+        for head in _current(access):
+            archive.writestr(folder + head.path, head.content)
     return folder
 
 
 def export_folder(access: Access, folder: Path) -> Exported:
-    """Replaces or removes a file on disk only if the store's history holds its text, so that nothing is lost."""
-    folder.mkdir(parents=True, exist_ok=True)
+    """Loses no text on disk: if it would have to, it writes nothing."""
     folder = folder.resolve()
-    result, written = Exported(), {}
+    if not Place(access.store, folder).was_imported() and Place(access.store, folder / "memory").was_imported():
+        folder /= "memory"
+    folder.mkdir(parents=True, exist_ok=True)
+    place, result = Place(access.store, folder), Exported(str(folder))
     with db.reading():
-        gone = set(access.versions().values_list("path", flat=True).distinct())
-        for path in sorted(gone - set(access.memories().values_list("path", flat=True))):
-            target = folder / path[1:]
-            if os.path.isfile(target) and target.resolve() == target and _in_history(access, path, target):  # noqa: PTH113
-                target.unlink()
-                result.removed.append(path)
-        for version_id, path, content in _current(access):
-            try:
-                _write(access, path, content.encode(), folder / path[1:])
-                written[path] = version_id
-            except (Invalid, OSError) as error:
-                result.skipped.append({"path": path, "why": getattr(error, "strerror", None) or str(error)})
-    agree(access.store, folder, written)
-    result.files = len(written)
+        current = {head.path: head for head in _current(access)}
+        ever = set(access.versions().exclude(path="").values_list("path", flat=True).distinct())
+    last_seen = place.last_seen(ever)
+    on_disk = {path: text for path in ever if (text := _read(folder / path[1:])) is not None}
+
+    def known(path: str) -> bool:
+        text = on_disk[path]
+        return text == last_seen.get(path) or access.versions().filter(path=path, sha256=sha256(text)).exists()
+
+    differing = [path for path, head in current.items() if on_disk.get(path) != head.content]
+    if on_disk and place.was_imported():
+        result.kept = [path for path in differing if last_seen.get(path) == current[path].content]
+    wanted = sorted(set(differing) - set(result.kept))
+    if unseen := [path for path in wanted if path in on_disk and not known(path)]:
+        raise Conflict(
+            f"Nothing was written, because {', '.join(unseen[:5])}{' and more' * (len(unseen) > 5)} in {folder} "
+            "holds text that the store has not seen. Import that folder first, then export again."
+        )
+    for path in sorted(filter(known, on_disk.keys() - current.keys())):
+        (folder / path[1:]).unlink()
+        result.removed.append(path)
+    for path in wanted:
+        try:
+            _write(folder / path[1:], current[path].content, replace=path in on_disk)
+        except (Invalid, OSError) as error:
+            result.skipped.append({"path": path, "why": getattr(error, "strerror", None) or str(error)})
+    equal = current.keys() - {*result.kept, *(item["path"] for item in result.skipped)}
+    place.remember([(current[path], current[path].content) for path in equal], imported=False)
+    result.files = len(equal)
     return result
 
 
-def _in_history(access: Access, path: str, target: Path) -> bool:
+def _read(target: Path) -> str | None:
+    """None where there is no text file of the folder's own."""
     try:
-        return access.versions().filter(path=path, sha256=sha256(decode(target.read_bytes()))).exists()
-    except Invalid:
-        return False
+        return decode(target.read_bytes()) if target.is_file() and target.resolve() == target else None
+    except (Invalid, OSError):
+        return None
 
 
-def _write(access: Access, path: str, data: bytes, target: Path) -> None:
+def _write(target: Path, content: str, replace: bool) -> None:
     if target.resolve() != target:
         raise Invalid("A link on disk leads somewhere else.")
-    if not target.exists():
-        target.parent.mkdir(parents=True, exist_ok=True)
-        with target.open("xb") as stream:
-            stream.write(data)
-    elif target.read_bytes() != data:
-        if not _in_history(access, path, target):
-            raise Invalid("The file on disk has text that the store has never seen. Import it, or move it away.")
-        draft = target.with_name(db.new_id(".memoryreview"))
-        draft.write_bytes(data)
+    target.parent.mkdir(parents=True, exist_ok=True)
+    draft = target.with_name(db.new_id(".memoryreview")) if replace else target
+    with draft.open("xb") as stream:
+        stream.write(content.encode())
+    if replace:
         shutil.copymode(target, draft)
         draft.replace(target)

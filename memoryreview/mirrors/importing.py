@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from memoryreview import db
 from memoryreview.errors import Forbidden, Invalid
 from memoryreview.mirrors.layout import Layout, sort_out
-from memoryreview.mirrors.notes import Incoming, add_notes, read_note
+from memoryreview.mirrors.notes import Incoming, add_notes, note_unimported, read_note
 from memoryreview.mirrors.sources import File, Source
 from memoryreview.stores.access import Access, Right
 from memoryreview.text.content import MAX_CONTENT_BYTES
@@ -57,7 +57,7 @@ class _Import:
 
     def run(self, sources: Sequence[Source]) -> Summary:
         for source in sources:
-            layout = sort_out(source.files)
+            layout, skipped_before = sort_out(source.files), len(self.summary.skipped)
             self._skip(source.skipped + layout.skipped)
             self.done += len(layout.skipped)
             self._transcripts(layout)
@@ -66,6 +66,9 @@ class _Import:
                 written, skipped = add_notes(self.access, list(self._notes(files, layout.memory_root)), folder)
                 self.summary.memories += written
                 self._skip(skipped)
+            if layout.notes:
+                left_out, root = (item["path"] for item in self.summary.skipped[skipped_before:]), layout.memory_root
+                note_unimported(self.access, [name.removeprefix(root) for name in left_out if name.startswith(root)])
         self.summary.sessions = len(self.session_ids)
         return self.summary
 

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
+from memoryreview.errors import Invalid
 from memoryreview.mirrors.sources import File
 from memoryreview.text.paths import INDEX_PATH
 
@@ -48,7 +49,11 @@ def _memory_root(names: list[str], has_transcripts: bool) -> str:
     """A project keeps its notes in one `memory/` folder. Any other folder is itself the memory."""
     roots = {found[0] for name in names if (found := re.match(r"(.*?/)??memory/", name, re.IGNORECASE))}
     index = INDEX_PATH[1:].lower()
-    if len(roots) != 1 or index in map(str.lower, names):
+    if index in map(str.lower, names):
+        return ""
+    if len(roots) > 1 and has_transcripts and all(name.startswith(tuple(roots)) for name in names):
+        raise Invalid(f"This holds {len(roots):,} projects, each with its own memory. Import each into its own store.")
+    if len(roots) != 1:
         return ""
     (root,) = roots
     indexed = root.lower() + index in map(str.lower, names)

@@ -6,13 +6,17 @@ from memoryreview.stores.models import Store, Version
 
 
 class Agreed(models.Model):
-    """The version that a file in a folder was last known to equal."""
+    """What a file in a folder held when it was last imported or exported."""
 
     store = models.ForeignKey(Store, models.PROTECT, db_index=False)
     place = models.CharField(max_length=64)
     """A digest of the folder's location."""
     path = OrderedText()
     version = models.ForeignKey(Version, models.PROTECT, db_index=False)
+    text = models.TextField(null=True)  # noqa: DJ001
+    """Null where it equalled the version."""
+    imported = models.BooleanField()
+    """The folder is one that an agent works in, not only a place to export to."""
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["store", "place", "path"], name="one_agreement_per_file")]

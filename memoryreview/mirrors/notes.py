@@ -1,28 +1,40 @@
 """Brings memory files into a store, without ever overwriting a change that was made there."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 from pathlib import Path
+from typing import NamedTuple
 
 from django.utils import timezone
+from rapidfuzz.distance import Indel
 
-from memoryreview.errors import Invalid
-from memoryreview.mirrors.agreement import agree, agreed_versions, history
+from memoryreview import db
+from memoryreview.errors import Conflict, Invalid, Refusal
+from memoryreview.mirrors.agreement import Place
 from memoryreview.mirrors.sources import File
+from memoryreview.review.outside import propose_writes
 from memoryreview.stores.access import Access
 from memoryreview.stores.commit import PathTaken, commit
 from memoryreview.stores.current import heads, paths_near
-from memoryreview.stores.models import Cause
+from memoryreview.stores.models import Cause, Unimported, Version
 from memoryreview.stores.writes import Dated, Write
 from memoryreview.text import frontmatter
 from memoryreview.text.content import MAX_CONTENT_BYTES, check_content, decode, sha256
-from memoryreview.text.paths import PathSet, as_path, check_path
+from memoryreview.text.merge import Change, Idea, merge
+from memoryreview.text.patch import Patch
+from memoryreview.text.paths import MAX_PATH_BYTES, PathSet, as_path, check_path
 
 # A clone or a download stamps every file with the present, which says nothing of when it was written.
 _FRESH = timedelta(hours=1)
 _MAX_FILE_BYTES = 4 * MAX_CONTENT_BYTES + 4
-_CHANGED_IN_BOTH = "It has changed both here and in the store. The store's version was kept."
+_RELATED = 0.4
+
+
+class _Past(NamedTuple):
+    sha256: str
+    cause: str
 
 
 @dataclass(frozen=True)
@@ -51,28 +63,78 @@ def read_note(access: Access, file: File, memory_root: str) -> Incoming:
 
 def add_notes(access: Access, notes: Sequence[Incoming], folder: Path | None) -> tuple[int, list[tuple[str, str]]]:
     """One commit. Returns how many files it wrote, and the notes that it left out, with why."""
-    paths = [note.path for note in notes]
-    writes, skipped = [], []
+    paths, place = [note.path for note in notes], Place(access.store, folder)
+    writes, skipped, taken = [], [], []
     with access.locked() as store:
-        current, pasts, agreed = heads(store, paths), history(access, paths), agreed_versions(store, folder, paths)
+        current, last_seen = heads(store, paths), place.last_seen(paths)
+        notes = [note for note in notes if note.content != last_seen.get(note.path)]
+        pasts = _pasts(access, [note.path for note in notes])
         in_use = PathSet(paths_near(store, [path for path in paths if path not in current]))
-        equal = {}
         for note in notes:
-            head, past, content_hash = current.get(note.path), pasts[note.path], sha256(note.content)
-            if head and head.sha256 == content_hash:
-                equal[note.path] = head.id
-            elif head and agreed.get(note.path) == head.id:
-                writes.append(Write(note.path, head.sha256, note.content, written=note.written))
-            elif any(version.sha256 == content_hash for version in past):
-                skipped.append((note.name, "It is an earlier version of a file that has since changed in the store."))
-            elif past and not (head and all(version.cause == Cause.IMPORT for version in past)):
-                skipped.append((note.name, _CHANGED_IN_BOTH))
-            elif not head and (other := in_use.clash(note.path)):
-                skipped.append((note.name, str(PathTaken(note.path, other))))
-            else:
-                in_use.add(note.path)
-                writes.append(Write(note.path, head.sha256 if head else None, note.content, written=note.written))
+            head = current.get(note.path)
+            try:
+                if head is None:
+                    _check_new(note, pasts[note.path], in_use)
+                text = _combined(note, head, last_seen.get(note.path), pasts[note.path]) if head else note.content
+                if text is not None:
+                    writes.append(Write(note.path, head.sha256 if head else None, text, written=note.written))
+                elif head:
+                    skipped.append((note.name, _ask_a_person(access, note, head)))
+                taken.append(note)
+            except Refusal as refusal:
+                skipped.append((note.name, str(refusal)))
         versions = commit(access, writes, Cause.IMPORT).versions
-        now_equal = equal | {version.path: version.id for version in versions}
-        agree(store, folder, {path: version for path, version in now_equal.items() if agreed.get(path) != version})
+        current |= {version.path: version for version in versions}
+        place.remember([(current[note.path], note.content) for note in taken], imported=True)
     return len(versions), skipped
+
+
+def _pasts(access: Access, paths: Sequence[str]) -> dict[str, list[_Past]]:
+    """Every version that has stood at each path."""
+    found = defaultdict(list)
+    for chunk in db.chunks(paths):
+        for path, *past in access.versions().filter(path__in=chunk).values_list("path", "sha256", "changeset__cause"):
+            found[path].append(_Past(*past))
+    return found
+
+
+def _check_new(note: Incoming, past: Sequence[_Past], in_use: PathSet) -> None:
+    if past:
+        raise Conflict("It has been moved or deleted in the store, and stays so.")
+    if other := in_use.clash(note.path):
+        raise PathTaken(note.path, other)
+    in_use.add(note.path)
+
+
+def _combined(note: Incoming, head: Version, last_seen: str | None, past: Sequence[_Past]) -> str | None:
+    """The store's text with the folder's changes in it; None where that takes a person."""
+    if note.content == head.content:
+        return note.content
+    if last_seen is not None:
+        edits = Idea("", "", [Change(note.path, last_seen, Patch.between(last_seen, note.content))])
+        return next((file.after for file in merge({note.path: head.content}, (), [edits]).files), None)
+    if sha256(note.content) in {version.sha256 for version in past}:
+        raise Conflict("It is an earlier version of a file that has since changed in the store.")
+    # From a place that we do not know, it may be another project's file of the same name.
+    related = Indel.normalized_similarity(head.content.split(), note.content.split()) >= _RELATED
+    return note.content if related and all(version.cause == Cause.IMPORT for version in past) else None
+
+
+def _ask_a_person(access: Access, note: Incoming, head: Version) -> str:
+    proposal = propose_writes(
+        access,
+        [Write(note.path, head.sha256, note.content)],
+        f"Replace {note.path[-200:]} with the imported text",
+        "The imported file and the store's differ in ways that cannot be merged. Reject this to keep the store's "
+        "text, or edit it to keep parts of both.",
+    )
+    return f"It differs from the store's file, which was kept. Its text awaits review as proposal #{proposal.number}."
+
+
+def note_unimported(access: Access, names: Iterable[str]) -> None:
+    """Takes the names of files that were left out, relative to the memory folder."""
+    paths = {as_path(name) for name in names if name.isprintable() and len(name.encode()) < MAX_PATH_BYTES}
+    with access.locked() as store:
+        new = paths - set(store.unimported.values_list("path", flat=True))
+        db.insert([Unimported(store=store, path=path) for path in new])
+        store.unimported.filter(path__in=store.memories.exclude(path=None).values("path")).delete()

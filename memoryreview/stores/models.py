@@ -83,6 +83,16 @@ class Memory(models.Model):
         constraints = [models.UniqueConstraint(fields=["store", "path"], name="one_memory_per_path")]
 
 
+class Unimported(models.Model):
+    """A file that lies among the store's notes on disk, but could not be imported. A link to it is not dead."""
+
+    store = models.ForeignKey(Store, models.PROTECT, db_index=False, related_name="unimported")
+    path = OrderedText()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["store", "path"], name="one_unimported_per_path")]
+
+
 class Operation(StrEnum):
     CREATED = "created"
     MODIFIED = "modified"

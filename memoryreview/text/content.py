@@ -35,8 +35,8 @@ def decode(data: bytes) -> str:
     """Reads UTF-8, -16 or -32. A UTF-8 byte order mark stays in the text, so the file can be written back as it was."""
     try:
         return data.decode(json.detect_encoding(data).removesuffix("-sig"))
-    except UnicodeDecodeError as error:
-        raise Invalid(f"It is not UTF-8 or UTF-16 text (byte {error.start:,}). Save it as UTF-8.") from None
+    except UnicodeDecodeError:
+        raise Invalid("It is not text, or is in an encoding that could only be guessed. Save it as UTF-8.") from None
 
 
 def sha256(content: str) -> str:

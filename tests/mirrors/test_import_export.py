@@ -7,10 +7,12 @@ from datetime import UTC, datetime
 
 import pytest
 
-from memoryreview.errors import Forbidden, Invalid
+from memoryreview.dreams.loading import load
+from memoryreview.errors import Conflict, Forbidden, Invalid
 from memoryreview.mirrors.exporting import export_folder, export_zip
 from memoryreview.mirrors.importing import import_sources
 from memoryreview.mirrors.sources import from_disk
+from memoryreview.review.queue import pending, proposals_json
 from memoryreview.transcripts.models import Message
 from memoryreview.transcripts.sessions import session_json
 from tests.support.cast import files, put
@@ -136,7 +138,56 @@ def test_importing_never_undoes_a_change_made_in_the_store(owner, tmp_path, in_s
     export_folder(owner, tmp_path / "backup")
     summary = bring(owner, lay(tmp_path / "in", {"a.md": in_folder}))
     assert files(owner).get("/a.md") == in_store
-    assert [item["path"] for item in summary.skipped] == ["a.md"]
+    assert [item["path"] for item in summary.skipped] == ["a.md"] * (in_folder != "first")
+
+
+def test_separate_changes_on_disk_and_in_the_store_merge_round_after_round(owner, tmp_path):
+    bring(owner, lay(tmp_path, {"a.md": "one\ntwo\n"}))
+    put(owner, {"/a.md": "ONE\ntwo\n"})
+    for on_disk_now in ("one\ntwo\nthree\n", "one\ntwo\nthree\nfour\n"):
+        lay(tmp_path, {"a.md": on_disk_now})
+        with pytest.raises(Conflict, match="Import that folder first"):
+            export_folder(owner, tmp_path)
+        assert bring(owner, tmp_path).memories == 1
+    export_folder(owner, tmp_path)
+    assert on_disk(tmp_path) == {"a.md": b"ONE\ntwo\nthree\nfour\n"}
+
+
+def test_changes_that_clash_keep_both_texts_for_a_person_to_choose(owner, tmp_path):
+    bring(owner, lay(tmp_path, {"a.md": "one\n"}))
+    put(owner, {"/a.md": "store\n"})
+    assert "proposal #1" in bring(owner, lay(tmp_path, {"a.md": "disk\n"})).skipped[0]["why"]
+    assert proposals_json(list(pending(owner)))[0]["changes"] == [
+        {"path": "/a.md", "before": "store\n", "after": "disk\n"}
+    ]
+
+
+def test_another_projects_file_of_the_same_name_does_not_replace_ours(owner, tmp_path):
+    bring(owner, lay(tmp_path / "1", {"MEMORY.md": "- boats and berths\n"}))
+    assert bring(owner, lay(tmp_path / "copy", {"MEMORY.md": "- boats and berths\n- tides\n"})).memories == 1
+    assert bring(owner, lay(tmp_path / "2", {"MEMORY.md": "- a compiler for shaders\n"})).memories == 0
+    assert pending(owner).count() == 1
+
+
+def test_a_folder_of_several_projects_is_not_poured_into_one_store(owner, tmp_path):
+    lay(tmp_path, {f"{project}/{name}": text for project in "ab" for name, text in PROJECT.items()})
+    with pytest.raises(Invalid, match="2 projects"):
+        bring(owner, tmp_path)
+
+
+def test_a_dream_is_told_of_files_that_could_not_be_imported(owner, tmp_path):
+    bring(owner, lay(tmp_path, {"memory/MEMORY.md": "- [Big](big.md)\n", "memory/big.md": "x" * 200_000}))
+    assert load(owner, None).snapshot.unseen == {"/big.md"}
+    bring(owner, lay(tmp_path, {"memory/big.md": "x"}))
+    assert load(owner, None).snapshot.unseen == set()
+
+
+def test_export_leaves_what_the_agent_changed_or_deleted_and_finds_the_memory_folder(owner, tmp_path):
+    bring(owner, lay(tmp_path, {f"memory/{name}": "1" for name in "abc"}))
+    put(owner, {"/c": "2"})
+    (lay(tmp_path, {"memory/a": "agent"}) / "memory/b").unlink()
+    assert export_folder(owner, tmp_path).kept == ["/a", "/b"]
+    assert on_disk(tmp_path) == {"memory/a": b"agent", "memory/c": b"2"}
 
 
 def test_the_round_trip_through_the_agents_own_folder(owner, tmp_path):
@@ -155,8 +206,12 @@ def test_export_loses_no_text_on_disk_and_follows_no_link(owner, tmp_path):
     folder = lay(tmp_path / "out", {"a.md": "only on disk"})
     (tmp_path / "elsewhere").mkdir()
     (folder / "linked").symlink_to(tmp_path / "elsewhere")
-    assert [item["path"] for item in export_folder(owner, folder).skipped] == ["/a.md", "/linked/b.md"]
-    assert on_disk(tmp_path) == {"out/a.md": b"only on disk", "out/c.md": b"c"}
+    with pytest.raises(Conflict, match=r"Nothing was written, because /a\.md"):
+        export_folder(owner, folder)
+    assert on_disk(tmp_path) == {"out/a.md": b"only on disk"}
+    (folder / "a.md").unlink()
+    assert [item["path"] for item in export_folder(owner, folder).skipped] == ["/linked/b.md"]
+    assert on_disk(tmp_path) == {"out/a.md": b"store", "out/c.md": b"c"}
 
 
 def test_secrets_in_transcripts_are_masked_before_they_are_stored(owner, tmp_path):

@@ -47,6 +47,8 @@ class Migration(migrations.Migration):
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("place", models.CharField(max_length=64)),
                 ("path", memoryreview.db.OrderedText()),
+                ("text", models.TextField(null=True)),
+                ("imported", models.BooleanField()),
                 (
                     "store",
                     models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.PROTECT, to="stores.store"),

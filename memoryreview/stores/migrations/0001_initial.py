@@ -87,6 +87,22 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Unimported",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("path", memoryreview.db.OrderedText()),
+                (
+                    "store",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="unimported",
+                        to="stores.store",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Version",
             fields=[
                 ("actor_kind", models.CharField(max_length=16)),
@@ -177,6 +193,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="changeset",
             constraint=models.UniqueConstraint(fields=("store", "number"), name="one_changeset_per_event"),
+        ),
+        migrations.AddConstraint(
+            model_name="unimported",
+            constraint=models.UniqueConstraint(fields=("store", "path"), name="one_unimported_per_path"),
         ),
         migrations.AddIndex(
             model_name="version",
