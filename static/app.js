@@ -14,8 +14,23 @@ function settle() {
   const rows = document.getElementById("rows");
   if (rows) rows.scrollTop = queueScroll;
   rows?.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" });
+  if (document.querySelector(".notice.good, .told span")) sessionStorage.clear();
+  editors().forEach(restoreDraft);
   all("textarea[data-line]").forEach(putCaretOnChange);
 }
+
+// What is typed in an editor outlives a stray key, the back button and an expired sign-in, until it is saved or cancelled.
+const editors = () => all("textarea.mono");
+const draftKey = (box) => `${location.pathname} ${editors().indexOf(box)}`;
+
+function restoreDraft(box) {
+  const [original, typed] = JSON.parse(sessionStorage.getItem(draftKey(box)) ?? "[]");
+  if (original === box.defaultValue) box.value = typed;
+}
+
+document.addEventListener("input", ({ target }) => {
+  if (editors().includes(target)) sessionStorage.setItem(draftKey(target), JSON.stringify([target.defaultValue, target.value]));
+});
 
 function putCaretOnChange(box) {
   const text = box.value;
@@ -25,6 +40,13 @@ function putCaretOnChange(box) {
   box.value = text;
   box.setSelectionRange(upToChange.length, upToChange.length);
   box.scrollTop = height > box.clientHeight ? height - box.clientHeight / 2 : 0;
+}
+
+async function copy(button) {
+  const text = button.previousElementSibling;
+  getSelection().selectAllChildren(text);
+  await navigator.clipboard?.writeText(text.textContent);
+  button.textContent = navigator.clipboard ? "Copied" : "Selected";
 }
 
 function showKeys(dialog) {
@@ -61,8 +83,10 @@ document.addEventListener("keydown", (event) => {
 });
 
 document.addEventListener("click", (event) => {
-  const { dataset } = event.target.closest("button") ?? { dataset: {} };
+  const { dataset } = event.target.closest("button, a") ?? { dataset: {} };
   if (dataset.confirm && !confirm(dataset.confirm)) event.preventDefault();
+  if ("discard" in dataset) sessionStorage.clear();
+  if ("copy" in dataset) copy(event.target);
   if (dataset.open) showKeys(document.getElementById(dataset.open));
   if ("unfold" in dataset) {
     const open = all(".fold").some((fold) => !fold.open);

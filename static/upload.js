@@ -6,6 +6,7 @@ const drop = form.querySelector(".drop");
 const bar = form.querySelector("progress");
 const submit = form.querySelector("button");
 let chosen = [];
+for (const part of form.querySelectorAll("[data-needs-script]")) part.hidden = false;
 
 function choose(files) {
   chosen = files;
@@ -14,7 +15,7 @@ function choose(files) {
   const size = bytes < 2 ** 20 ? `${Math.ceil(bytes / 1024)} KB` : `${(bytes / 2 ** 20).toFixed(1)} MB`;
   status.textContent = submit.disabled ? form.dataset.tooMuch : `${files.length.toLocaleString()} chosen, ${size} in all.`;
   const name = form.elements.name;
-  if (name && !name.value && files.length) name.value = files[0].path.split("/")[0].replace(/^-+|\.\w+$/g, "");
+  if (name && !name.value && files.length) name.value = files[0].path.split("/")[0].replace(/^-+|^memory$|\.\w+$/g, "");
 }
 
 async function filesIn(entry) {

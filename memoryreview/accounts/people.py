@@ -82,5 +82,5 @@ def _save(actor: Actor, person: User) -> User:
         if User.objects.filter(username__iexact=person.username).exists():
             raise Conflict(f"Someone is already called {person.username!r}.")
         person.save(force_insert=True)
-        record(chain, actor, "person.added", person=person.id, admin=person.is_admin)
+        record(chain, actor, "person.added", holder=person.id, admin=person.is_admin)
     return person

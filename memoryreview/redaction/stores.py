@@ -27,6 +27,7 @@ def delete_store(access: Access) -> None:
         for ids in db.chunks(list(store.versions.filter(redacted_at=None).values_list("id", flat=True))):
             versions = list(store.versions.filter(id__in=ids).defer("content"))
             record(store, access.actor, "versions.redacted", erase_versions(access.actor, versions))
+        store.unimported.all().delete()
         store.memories.update(path=None)
         search_index.remove_store(store)
         # A dream's output store takes its reader's rights from this one.

@@ -50,7 +50,7 @@ def term_pattern(terms: Sequence[str]) -> re.Pattern[str]:
 def _spellings(term: str) -> str:
     if _UNSPACED.match(term):
         return re.escape(term)
-    stem = re.sub(r"(?<=...)(?:ing|ed|ies|es|s|y|e)$", "", term)
+    stem = re.sub(r"(?<=...)(?:(?:(.)(?<=\1\1))?(?:ing|ed)|ies|es|s|y|e)$", "", term)
     return rf"(?<![a-z0-9]){re.escape(stem)}[^\W_]{{0,5}}"
 
 

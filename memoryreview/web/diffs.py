@@ -30,6 +30,6 @@ class FileDiff:
     @classmethod
     def of_version(cls, access: Access, version: Version) -> "FileDiff":
         old = visible_previous(access, version)
-        path = old.path if old else version.path
+        path = old.path if old and old.path else version.path
         new_path = None if path == version.path else version.path
         return cls(path, old.text if old else None, version.text, new_path, versions=(old, version))

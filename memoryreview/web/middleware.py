@@ -1,6 +1,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from django.contrib import messages
 from django.contrib.auth.middleware import LoginRequiredMiddleware
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
@@ -13,6 +14,8 @@ from memoryreview.errors import Invalid, NotFound, Refusal
 
 class SignInRequired(LoginRequiredMiddleware):
     def handle_no_permission(self, request: Any, view_func: Callable[..., Any]) -> Any:
+        if request.method == "POST":
+            messages.warning(request, "You had been signed out, so that was not saved. Sign in, then do it again.")
         if not request.htmx:
             return super().handle_no_permission(request, view_func)
         # A plain redirect would put the sign-in form inside whatever was being swapped.

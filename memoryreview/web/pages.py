@@ -1,19 +1,20 @@
 """What the views share: who is asking, in which store, and the frame around a store's pages."""
 
+import re
 from collections.abc import Callable
 from functools import wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
 from django.core.paginator import Page, Paginator
 from django.db.models import Count, Model, QuerySet
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.http.response import HttpResponseBase
 from django.shortcuts import render
 from django.views.decorators.http import require_http_methods
 
 from memoryreview.accounts.models import User
 from memoryreview.audit.actors import Actor
-from memoryreview.errors import NotFound, Refusal
+from memoryreview.errors import Invalid, NotFound, Refusal
 from memoryreview.review.models import State
 from memoryreview.review.queue import visible_proposals
 from memoryreview.stores.access import Access, Right, open_store
@@ -71,3 +72,9 @@ def one(rows: QuerySet[M], row_id: str) -> M:
 
 def paged(request: HttpRequest, rows: QuerySet[M], size: int = 50) -> "Page[M]":
     return Paginator(rows, size).get_page(request.GET.get("page"))
+
+
+def number_in(form: QueryDict, field: str) -> int:
+    if not re.fullmatch(r"[0-9]{1,15}", typed := form.get(field, "").strip()):
+        raise Invalid(f"{field.capitalize()} must be a whole number.")
+    return int(typed)

@@ -1,4 +1,5 @@
 import json
+import re
 from collections.abc import Iterable
 from datetime import UTC, datetime, timedelta
 from html import escape
@@ -56,7 +57,7 @@ def counted(number: int, noun: str) -> str:
 
 @register.filter
 def words(name: str) -> str:
-    return name.replace("_", " ")
+    return name.replace("_", " ").replace(",", ", ")
 
 
 @register.filter
@@ -83,3 +84,18 @@ def file_url(name: str, store_id: str, path: str) -> str:
 def current(here: str, names: str) -> str:
     """Marks a navigation link that stands for the page being shown."""
     return mark_safe('aria-current="page"') if here in names.split() else ""
+
+
+@register.filter
+def with_code(text: str) -> SafeString:
+    """Titles quote notes, backticks and all."""
+    return mark_safe(re.sub(r"`([^`]+)`", r"<code>\1</code>", visible(text)))
+
+
+@register.filter
+def marking(text: str, pattern: re.Pattern[str]) -> SafeString:
+    html, at = [], 0
+    for found in pattern.finditer(text):
+        html += [escape(text[at : found.start()]), f"<mark>{escape(found[0])}</mark>"]
+        at = found.end()
+    return mark_safe("".join([*html, escape(text[at:])]))

@@ -1,12 +1,25 @@
 from django.contrib.auth.views import LogoutView
 from django.urls import include, path
 
-from memoryreview.web.views import accounts, applying, dreams, files, history, imports, review, sessions, stores
+from memoryreview.web.views import (
+    accounts,
+    admin,
+    applying,
+    dreams,
+    files,
+    history,
+    imports,
+    permissions,
+    review,
+    sessions,
+    stores,
+)
 
 store_patterns = [
     path("", stores.overview, name="store"),
     path("settings/", stores.settings, name="settings"),
-    path("people/", stores.people, name="people"),
+    path("delete/", stores.delete, name="delete-store"),
+    path("access/", permissions.of_store, name="access"),
     path("import/", imports.upload, name="import"),
     path("imports/<upload_id>/", imports.progress, name="upload"),
     path("export.zip", imports.export, name="export"),
@@ -34,5 +47,10 @@ urlpatterns = [
     path("setup/<token>/", accounts.setup, name="setup"),
     path("accounts/login/", accounts.SignIn.as_view(), name="login"),
     path("accounts/logout/", LogoutView.as_view(), name="logout"),
+    path("admin/", admin.overview, name="admin"),
+    path("admin/activity/", admin.activity, name="activity"),
+    path("admin/people/new/", admin.new_person, name="new-person"),
+    path("admin/agents/new/", admin.new_agent, name="new-agent"),
+    path("admin/agents/<agent_id>/", admin.agent, name="agent"),
     path("stores/<store_id>/", include(store_patterns)),
 ]

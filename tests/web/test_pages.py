@@ -53,13 +53,13 @@ def fill(owner, batch=""):
         "dream": dream.id,
         "proposal": waiting.id,
     }
-    names = [pattern.name for pattern in store_patterns]
+    names = [pattern.name for pattern in store_patterns if pattern.name != "delete-store"]
     return {name: url(owner, name, *filter(None, [arguments.get(name)])) for name in names}
 
 
 def test_who_can_open_which_page(owner, reviewer, auditor, member):
     pages = fill(owner)
-    owners_only = {"settings", "people", "import", "upload"}
+    owners_only = {"settings", "access", "import", "upload"}
     for access, refused in (
         (owner, set()),
         (reviewer, owners_only),

@@ -3,20 +3,22 @@ from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
 from django.urls import reverse
 
-from memoryreview.errors import Forbidden, Refusal
+from memoryreview.errors import Forbidden, NotFound, Refusal
 from memoryreview.review.drafts import Draft, FileChange, Kind
 from memoryreview.review.propose import propose
 from memoryreview.stores.access import Access, Right
-from memoryreview.stores.browse import files_under, read_file
+from memoryreview.stores.browse import files_under, read_file, versions_at
 from memoryreview.stores.commit import PreconditionFailed, commit
 from memoryreview.stores.current import heads
 from memoryreview.stores.models import Cause, Version
+from memoryreview.stores.search import search
 from memoryreview.stores.writes import Write
 from memoryreview.text import frontmatter
 from memoryreview.text.diff import Row
 from memoryreview.text.document import Document
 from memoryreview.text.patch import Patch
 from memoryreview.text.paths import ancestors, as_path, as_prefix
+from memoryreview.text.terms import query_terms, term_pattern
 from memoryreview.text.typed import as_edited
 from memoryreview.web.diffs import FileDiff
 from memoryreview.web.markdown import render_note
@@ -28,6 +30,9 @@ _FILES_PER_PAGE = 100
 @store_view("GET")
 def listing(request: HttpRequest, access: Access) -> HttpResponse:
     folder = as_prefix(request.GET.get("in", ""))
+    if typed := request.GET.get("q", "").strip():
+        found = {"hits": search(access, typed, folder, limit=50), "pattern": term_pattern(query_terms(typed))}
+        return store_page(request, access, "files/list.html", {**found, "folder": folder, "typed": typed})
     memories = files_under(access, folder, request.GET.get("after", ""))
     files = list(memories.values("path", "head__size", "head__actor_name", "head__created_at")[: _FILES_PER_PAGE + 1])
     more_after = files[_FILES_PER_PAGE - 1]["path"] if len(files) > _FILES_PER_PAGE else None
@@ -37,13 +42,18 @@ def listing(request: HttpRequest, access: Access) -> HttpResponse:
 
 @store_view("GET")
 def read(request: HttpRequest, access: Access, name: str) -> HttpResponse:
-    head = read_file(access, as_path(name))
+    try:
+        head = read_file(access, as_path(name))
+    except NotFound:
+        last = versions_at(access, as_path(name))[0]
+        messages.info(request, "That file has been moved or deleted. This is its history.")
+        return redirect("version", access.store.id, last.id)
     document = Document.parse(head.content)
     context = {
         "head": head,
         "folders": [(folder, folder.rpartition("/")[2]) for folder in ancestors(head.path)],
         "name": head.path.rpartition("/")[2],
-        "may_edit": access.allows(Right.PROPOSE, head.path),
+        "may_edit": access.allows(Right.PROPOSE, head.path) and not access.store.archived_at,
         "is_markdown": head.path.lower().endswith((".md", ".markdown")),
     }
     if context["is_markdown"] and "source" not in request.GET:

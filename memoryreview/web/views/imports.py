@@ -17,8 +17,9 @@ from memoryreview.mirrors.exporting import export_zip
 from memoryreview.mirrors.importing import require_importer
 from memoryreview.mirrors.models import Upload
 from memoryreview.mirrors.uploads import MAX_UPLOAD_BYTES, start_upload, upload_folder
-from memoryreview.stores.access import Access
-from memoryreview.stores.manage import find_or_create_store
+from memoryreview.stores.access import Access, visible_stores
+from memoryreview.stores.manage import create_store
+from memoryreview.text.content import check_text
 from memoryreview.web.pages import actor_of, form_page, one, store_page, store_view
 from memoryreview.web.receiving import Receiver
 
@@ -36,7 +37,14 @@ def upload_new(request: HttpRequest) -> HttpResponse:
     actor = actor_of(request)
     require_admin(actor)
     page = partial(form_page, request, "imports/new.html", {**_LIMITS, "too_much": _TOO_MUCH})
-    return _receive(request, lambda: find_or_create_store(actor, request.POST.get("name", "").strip()), page)
+
+    def new_store() -> Access:
+        check_text(name := request.POST.get("name", "").strip(), "A store's name")
+        if visible_stores(actor).filter(name=name).exists():
+            raise Invalid("A store has that name already. Choose another, or use that store's own Import page.")
+        return create_store(actor, name)
+
+    return _receive(request, new_store, page)
 
 
 @csrf_exempt

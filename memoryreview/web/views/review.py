@@ -107,7 +107,12 @@ def _details(request: HttpRequest, access: Access, current: Proposal) -> dict[st
         "may_decide": may_decide,
         "skip_to": queue.next_pending(access, current),
     }
-    if may_decide and current.decision and current.state != State.PENDING:
+    if (
+        may_decide
+        and current.state != State.PENDING
+        and current.decision
+        and current.decision.actor_id == access.actor.id
+    ):
         details["undoable"] = current
     editable = [diff for diff in diffs if diff.after is not None]
     if "text" in request.POST or ("edit" in request.GET and may_decide):

@@ -1,19 +1,19 @@
 from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
 from django.db import connection
-from django.db.models import Count, F, OuterRef, Q, Subquery
+from django.db.models import Count, F, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
-from memoryreview.accounts.models import User
-from memoryreview.accounts.people import find_person
+from memoryreview.accounts.people import require_admin
 from memoryreview.demo.store import open_demo
 from memoryreview.dreams.control import visible_dreams
-from memoryreview.errors import Invalid, NotFound
+from memoryreview.errors import Invalid
+from memoryreview.redaction.stores import delete_store
 from memoryreview.review.queue import pending, pending_counts
-from memoryreview.stores import grants, manage
-from memoryreview.stores.access import ROLES, Access, Right, accesses, visible_stores
+from memoryreview.stores import manage
+from memoryreview.stores.access import Access, Right, accesses, visible_stores
 from memoryreview.transcripts.sessions import visible_sessions
 from memoryreview.web.pages import actor_of, paged, store_page, store_view
 
@@ -73,21 +73,11 @@ def settings(request: HttpRequest, access: Access) -> HttpResponse:
     return store_page(request, access, "stores/settings.html", {"values": request.POST or access.store}, refusal)
 
 
-@store_view("GET", "POST")
-def people(request: HttpRequest, access: Access) -> HttpResponse:
-    access.require(Right.MANAGE)
-    form, refusal = request.POST, None
-    if request.method == "POST":
-        try:
-            if form.get("revoke", "").isdecimal():
-                grants.revoke(access, int(form["revoke"][:18]))
-            else:
-                grants.grant(
-                    access, find_person(form.get("username", "")), form.get("role", ""), form.get("prefix", "")
-                )
-            return redirect("people", access.store.id)
-        except (Invalid, NotFound) as error:
-            refusal = error
-    name = Subquery(User.objects.filter(id=OuterRef("holder_id")).values("username"))
-    held = access.store.grants.annotate(name=name).filter(name__isnull=False).order_by("name", "prefix")
-    return store_page(request, access, "stores/people.html", {"grants": held, "roles": ROLES}, refusal)
+@store_view("POST")
+def delete(request: HttpRequest, access: Access) -> HttpResponse:
+    require_admin(access.actor)
+    if request.POST.get("name", "").strip() != access.store.name:
+        raise Invalid("Nothing was deleted: the name that you typed is not the store's.")
+    delete_store(access)
+    messages.success(request, "The store's text is erased. Who did what and when stays in the audit trail.")
+    return redirect("home")

@@ -1,0 +1,37 @@
+"""Answers an admin's "what can this agent touch?"."""
+
+from dataclasses import dataclass
+
+from django.db.models import Count, OuterRef, Subquery, Value
+from django.db.models.functions import Concat, Left, Length
+
+from memoryreview.accounts.people import require_admin
+from memoryreview.audit.actors import Actor
+from memoryreview.db import OrderedText
+from memoryreview.stores.models import Grant, Memory
+
+
+@dataclass(frozen=True)
+class Reach:
+    grant: Grant
+    files: int
+    guards: list[tuple[str, str]]
+    """The guarded paths that meet this grant, and what each means for its holder."""
+
+
+def reach_of(actor: Actor, holder_id: str) -> list[Reach]:
+    require_admin(actor)
+    end = Concat(Left(OuterRef("prefix"), Length(OuterRef("prefix")) - 1), Value("0"), output_field=OrderedText())
+    inside = Memory.objects.filter(store=OuterRef("store"), path__gte=OuterRef("prefix"), path__lt=end)
+    held = Grant.objects.filter(holder_id=holder_id, store__deleted_at=None).select_related("store")
+    counted = held.annotate(files=Subquery(inside.values("store").annotate(count=Count("id")).values("count")))
+    return [Reach(grant, grant.files or 0, _guards(grant)) for grant in counted.order_by("store__name", "prefix")]
+
+
+def _guards(grant: Grant) -> list[tuple[str, str]]:
+    meanings = {None: "protected", grant.holder_id: "reserved for this agent"}
+    return [
+        (place, meanings.get(writer, "reserved for another agent"))
+        for place, writer in sorted(grant.store.guards.items())
+        if (folder := place.rstrip("/") + "/").startswith(grant.prefix) or grant.prefix.startswith(folder)
+    ]

@@ -1,0 +1,64 @@
+"""Audit events as sentences."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from memoryreview.audit.models import Event
+from memoryreview.stores.models import Store
+from memoryreview.web.names import names_of
+
+_SENTENCES = {
+    "agent.added": "added the agent {holder}",
+    "changeset.committed": "changed files",
+    "dream.archived": "archived a dream",
+    "dream.canceled": "canceled a dream",
+    "dream.completed": "made {proposed} proposals",
+    "dream.started": "started a dream",
+    "grant.given": "gave {holder} {level}",
+    "grant.revoked": "took {level} from {holder}",
+    "key.added": "made a key for {holder}",
+    "key.revoked": "revoked a key of {holder}",
+    "path.opened": "opened a path to direct writes",
+    "path.protected": "protected a path",
+    "path.reserved": "reserved a path for {holder}",
+    "person.added": "added {holder}",
+    "proposal.decided": "decided on a proposal: {verdict}",
+    "proposals.made": "proposed changes",
+    "proposals.redacted": "erased proposals",
+    "proposals.stale": "found proposals stale",
+    "request.refused": "was refused: {attempt} (no. {count} in the hour)",
+    "sessions.reported": "reported sessions",
+    "store.archived": "archived the store",
+    "store.configured": "changed settings",
+    "store.created": "made the store",
+    "store.deleted": "deleted the store",
+    "version.redacted": "redacted a version",
+    "versions.redacted": "erased versions",
+}
+
+
+@dataclass(frozen=True)
+class Told:
+    event: Event
+    sentence: str
+    store: Store | None
+    changeset_id: str | None
+
+
+def told(events: Iterable[Event]) -> list[Told]:
+    detailed = [(event, json.loads(event.details)) for event in events]
+    names = names_of({details.get("holder") or "" for _, details in detailed})
+    stores = Store.objects.in_bulk({event.chain_id for event, _ in detailed})
+    return [
+        Told(
+            event,
+            _SENTENCES.get(event.action, event.action).format_map(
+                defaultdict(str, details, holder=names.get(details.get("holder"), ""))
+            ),
+            stores.get(event.chain_id),
+            details.get("changeset"),
+        )
+        for event, details in detailed
+    ]

@@ -1,0 +1,74 @@
+import pytest
+from django.db import connection
+
+from memoryreview import db
+from memoryreview.audit.actors import operator
+from memoryreview.audit.models import Event
+from memoryreview.dreams.control import start_dream
+from memoryreview.errors import Forbidden, Invalid, NotFound
+from memoryreview.redaction.stores import delete_store
+from memoryreview.redaction.versions import redact_version
+from memoryreview.review.decide import accept_edited, decide
+from memoryreview.review.drafts import Quote
+from memoryreview.review.models import Verdict
+from memoryreview.review.queue import pending, proposals_json
+from memoryreview.review.verify import verify_all
+from memoryreview.stores.access import open_store
+from memoryreview.stores.manage import configure
+from tests.support.cast import apply_accepted, client_of, converse, files, put, suggest
+
+MARKER = "zanzibar"
+
+
+def tables_holding(text):
+    with connection.cursor() as cursor:
+        tables = connection.introspection.table_names(cursor)
+    return [table for table in tables if text in str(db.fetch(f"SELECT * FROM {table}", []))]
+
+
+def test_redacting_a_version_erases_what_was_copied_from_and_into_it(owner):
+    put(owner, {"/kept.md": "kept\n"})
+    original = suggest(owner, {f"/{MARKER}.md": f"{MARKER} draft\n"}, f"Save {MARKER}")
+    edited = accept_edited(owner, original.id, [f"{MARKER}\n"], shown=original.shown)
+    version = apply_accepted(owner).changeset.versions.get()
+    quoting = suggest(owner, {"/copy.md": MARKER}, reason=MARKER, quotes=(Quote(MARKER, path=version.path),))
+    decide(owner, quoting.id, Verdict.ACCEPT, shown=None, comment=f"{MARKER} is right")
+    unrelated = suggest(owner, {"/kept.md": "still kept\n"})
+    with pytest.raises(Invalid, match="current version"):
+        redact_version(owner, version.id)
+
+    deletion = put(owner, {version.path: None}).versions[0]
+    for version_id in (version.id, deletion.id, version.id):
+        redacted = redact_version(owner, version_id)
+    assert tables_holding(MARKER) == []
+    assert (redacted.sha256, redacted.actor_name, redacted.redacted_by["actor_name"]) == ("", "owner", "owner")
+    assert verify_all(operator()) == []
+    assert list(pending(owner)) == [unrelated]
+    assert apply_accepted(owner).applied == []
+    assert len(proposals_json(list(owner.store.proposals.all()))) == 4
+    for page in (f"versions/{version.id}", f"history/{version.changeset_id}", f"review/{edited.id}"):
+        assert "edacted" in client_of(owner).get(f"/stores/{owner.store.id}/{page}/").text
+
+
+def test_only_owners_redact_and_only_admins_delete(owner, reviewer):
+    version = put(owner, {"/a.md": "1"}).versions[0]
+    put(owner, {"/a.md": "2"})
+    for attempt in (lambda: redact_version(reviewer, version.id), lambda: delete_store(owner)):
+        with pytest.raises(Forbidden):
+            attempt()
+
+
+def test_deleting_a_store_erases_its_text_and_leaves_a_trail_that_verifies(admin, owner):
+    configure(admin, name=MARKER, description=MARKER, metadata={MARKER: MARKER})
+    put(owner, {f"/{MARKER}.md": MARKER})
+    session = converse(owner, ("user", MARKER), name=MARKER)
+    suggest(owner, {f"/{MARKER}.md": None}, MARKER, quotes=(Quote(MARKER, session.id),))
+    dream = start_dream(owner)
+    delete_store(admin)
+    dream.refresh_from_db()
+    assert (tables_holding(MARKER), files(admin), dream.status) == ([], {}, "failed")
+    assert Event.objects.filter(chain_id=admin.store.id).latest("number").action == "store.deleted"
+    assert verify_all(operator()) == []
+    for attempt in (lambda: open_store(operator(), admin.store.id), lambda: put(owner, {"/late.md": ""})):
+        with pytest.raises(NotFound):
+            attempt()
