@@ -1,4 +1,4 @@
-"""Pages of a folder's files within the reader's scope, in order of path. `after` is the last path of the page before."""
+"""Pages of a folder in order of path, within the reader's scope. `after` is the last path of the page before."""
 
 from memoryreview import db
 from memoryreview.errors import Invalid
