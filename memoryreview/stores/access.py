@@ -157,12 +157,24 @@ def open_store(actor: Actor, store_id: str) -> Access:
 
 def find_store(actor: Actor, name_or_id: str) -> Access:
     check_text(name_or_id, "The store's name")
-    found = accesses(actor, Store.objects.filter(Q(id=name_or_id) | Q(name=name_or_id)).order_by("created_at"))
+    stores = db.select(Store, "deleted_at IS NULL AND (id = %s OR name = %s) ORDER BY created_at", [name_or_id] * 2)
+    found = accesses(actor, stores)
     if exact := [access for access in found if access.store.id == name_or_id]:
         return exact[0]
     if not found:
-        raise NotFound(f"There is no store called {name_or_id!r}.")
+        raise (NoEntry if stores else NotFound)(f"There is no store called {name_or_id!r}.")
     if len(found) > 1:
         ids = ", ".join(access.store.id for access in found)
         raise Invalid(f"{len(found)} stores are called {name_or_id!r}. Use an id: {ids}.")
+    return found[0]
+
+
+def only_store(actor: Actor) -> Access:
+    """The store that is meant when none is named."""
+    found = accesses(actor, visible_stores(actor))
+    if not found:
+        raise Forbidden("You have no grant in any store. Ask an admin for one.")
+    if len(found) > 1:
+        names = ", ".join(sorted(repr(access.store.name) for access in found)[:20])
+        raise Invalid(f"You can enter {len(found)} stores, so name one as `store`: {names}.")
     return found[0]

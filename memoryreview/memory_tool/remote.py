@@ -1,0 +1,92 @@
+"""One store on a server, through its HTTP API."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import httpx2
+
+from memoryreview.errors import Conflict, Invalid, NotFound, Refusal
+
+
+class Overtaken(Conflict):
+    """A file changed between the read and the write."""
+
+
+class File(NamedTuple):
+    path: str
+    size: int
+    sha256: str
+    content: str
+    """Empty in a listing that did not ask for it."""
+
+
+class Change(NamedTuple):
+    path: str
+    base_sha256: str | None
+    content: str | None
+    new_path: str | None = None
+
+
+class RemoteStore:
+    def __init__(self, url: str, key: str, name_or_id: str) -> None:
+        self._name_or_id = name_or_id
+        self._http = httpx2.Client(base_url=f"{url.rstrip('/')}/api", headers={"x-api-key": key}, timeout=60)
+
+    def close(self) -> None:
+        self._http.close()
+
+    def read(self, path: str) -> File | None:
+        query = {"store_id": self._id, "path": path}
+        with suppress(NotFound):
+            return _file(self._request("GET", "/file", params=query))
+        return None
+
+    def files_under(self, folder: str, *, with_content: bool = False) -> list[File]:
+        files: list[File] = []
+        query = {"store_id": self._id, "prefix": folder, "content": with_content, "after": ""}
+        while query["after"] is not None:
+            page = self._request("GET", "/files", params=query)
+            files += map(_file, page["files"])
+            query["after"] = page["next"]
+        return files
+
+    def commit(self, changes: Sequence[Change]) -> str | None:
+        """All or nothing. Returns the proposal's id if the changes went to review instead."""
+        body = {"store_id": self._id, "changes": [change._asdict() for change in changes], "or_propose": True}
+        try:
+            done = self._request("POST", "/commits", json=body)
+        except NotFound as gone:
+            raise (Overtaken(str(gone)) if changes[0].base_sha256 else gone) from None
+        if done["id"] is None:
+            # Another writer made the very same change first, as when two add one to a count.
+            raise Overtaken(f"{changes[0].path} has changed since it was read.")
+        return str(done["id"]) if "state" in done else None
+
+    @cached_property
+    def _id(self) -> str:
+        stores = self._request("GET", "/stores")["stores"]
+        found = [store["id"] for store in stores if self._name_or_id in (store["id"], store["name"])]
+        if not found:
+            raise Invalid(f"This key can enter no store called {self._name_or_id!r}.")
+        if len(found) > 1:
+            raise Invalid(f"{len(found)} stores are called {self._name_or_id!r}. Use an id: {', '.join(found)}.")
+        return str(found[0])
+
+    def _request(self, method: str, route: str, **options: Any) -> Any:
+        try:
+            response = self._http.request(method, route, **options)
+            if response.is_success:
+                return response.json()
+            fault = response.json()["error"]
+        except (httpx2.HTTPError, ValueError, KeyError) as error:
+            unsure = " View the file to see whether the change was made." * (method == "POST")
+            raise Refusal(f"The memory server gave no usable answer ({error}).{unsure}") from error
+        if fault["type"] == "memory_precondition_failed_error":
+            raise Overtaken(fault["message"])
+        raise {404: NotFound, 409: Conflict}.get(response.status_code, Refusal)(fault["message"])
+
+
+def _file(version: dict[str, Any]) -> File:
+    return File(version["path"], version["size"], version["sha256"], version.get("content") or "")

@@ -1,0 +1,45 @@
+"""The edits that agents ask for by quoting text or naming a line. A file keeps its own line endings."""
+
+import re
+from dataclasses import replace
+from itertools import islice
+
+from memoryreview.errors import Invalid
+from memoryreview.text.document import Document
+
+_MATCHES_NAMED = 20
+
+
+def replace_once(text: str, old: str, new: str, path: str) -> tuple[str, int]:
+    """The new text, and the line (from 0) where the change begins. `old` must stand in exactly one place."""
+    if not old:
+        raise Invalid("No replacement was performed, old_str is empty.")
+    # A model does not see carriage returns, so it cannot quote them.
+    if "\r\n" in text and _with_crlf(old) in text:
+        old, new = _with_crlf(old), _with_crlf(new)
+    start = text.find(old)
+    if start < 0:
+        raise Invalid(f"No replacement was performed, old_str `{old}` did not appear verbatim in {path}.")
+    if text.find(old, start + 1) >= 0:
+        matches = islice(re.finditer(f"(?={re.escape(old)})", text), _MATCHES_NAMED)
+        lines = ", ".join(str(text.count("\n", 0, match.start()) + 1) for match in matches)
+        raise Invalid(
+            f"No replacement was performed. Multiple occurrences of old_str `{old}` in lines: {lines}. "
+            "Please ensure it is unique"
+        )
+    return text[:start] + new + text[start + len(old) :], text.count("\n", 0, start)
+
+
+def insert_after(text: str, line: int, added: str) -> str:
+    """Lines count from 1, so 0 is the top."""
+    document = Document.parse(text)
+    lines = document.lines
+    if not 0 <= line <= len(lines):
+        raise Invalid(f"Invalid `insert_line` parameter: {line}. It should be within the range [0, {len(lines)}].")
+    added = added.removesuffix("\n") + "\n"
+    added = _with_crlf(added) if document.newline == "\r\n" else added
+    return replace(document, lines=(*lines[:line], added, *lines[line:]), open_end=False).text
+
+
+def _with_crlf(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\n", "\r\n")
