@@ -63,4 +63,4 @@ def resolve(source: str, target: str) -> str | None:
 def as_target(source: str, path: str) -> str:
     """How the file `source` links to `path`."""
     relative = posixpath.relpath(path, posixpath.dirname(source))
-    return re.sub(r"[ ()<>#%\":]", lambda char: quote(char[0]), relative)
+    return re.sub(r"[ ()<>#%?\":]", lambda char: quote(char[0]), relative)

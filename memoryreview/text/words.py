@@ -39,6 +39,11 @@ def sentences(text: str) -> list[str]:
     return [text[start:end] for start, end in sentence_spans(text)]
 
 
+def closed(text: str, full_stop: str) -> str:
+    """With a full stop, unless that would be read as part of a URL."""
+    return text if re.search(r"(?:://|\bwww\.)[!-~]*\Z", text) and text[-1] not in "`)>" else text + full_stop
+
+
 def shorten(text: str, limit: int) -> str:
     """One line of at most `limit` characters, cut between words where there are any."""
     text = " ".join(text.split())

@@ -1,12 +1,17 @@
 """Cuts a statement into claims that could each bear on one saved sentence."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from memoryreview.dreams.local.language import Language
 from memoryreview.dreams.local.speech import PUNCTUATION, clause_spans, trimmed, unquoted, without
 from memoryreview.dreams.local.statements import Statement
 from memoryreview.dreams.local.values import values, without_values
-from memoryreview.dreams.local.vocabulary import Terms, terms
+from memoryreview.dreams.local.vocabulary import Terms, is_negated, terms
+from memoryreview.text.words import sentence_spans
+
+_ASIDE = re.compile(r"(?<!\w)\([^()]*\)|（[^（）]*）")
 
 
 @dataclass(frozen=True)
@@ -20,19 +25,29 @@ class Claim:
     rejected: Terms
     borrowed: Terms
     """What a clause such as "it's 5173 now" is about."""
+    scope: Terms
+    """What an earlier clause such as "for the docs site," limits it to."""
     announces: bool
     """It is meant to be kept, or it overrules."""
     overrules: bool
     """It says that something changed or was wrong."""
 
+    @property
+    def denies(self) -> bool:
+        return not terms(self.text) or is_negated(self.clause)
+
+    @property
+    def is_choice(self) -> bool:
+        """It starts as "we use" does, so what follows is a value and not a subject."""
+        return any(self.statement.language.opens("choice", text) for text in (self.clause, self.text))
+
 
 def claims(statement: Statement) -> Iterator[Claim]:
-    language, sentence = statement.language, statement.text.rstrip(PUNCTUATION)
+    language, sentence = statement.language, _as_one_sentence(statement.text)
     plain = unquoted(sentence)
-    if language.has("one_off", plain):
+    if language.has("one_off", plain) or language.has("soon", plain):
         return
-    rejections = list(language.cues["rejection"].finditer(plain))
-    rejected = terms(" ".join(sentence[slice(*found.span(found.lastindex or 0))] for found in rejections))
+    rejecting, rejected = list(language.cues["rejection"].finditer(plain)), rejected_in(sentence, language)
     is_ruling = language.has("standing", plain) or language.has("decision", plain)
     is_lasting = is_ruling or statement.asked_to_keep or language.has("remember", trimmed(plain, language))
     overrules = is_ruling or statement.disputes or bool(rejected) or language.has("change", plain)
@@ -40,23 +55,56 @@ def claims(statement: Statement) -> Iterator[Claim]:
     if not announces and len(terms(sentence) & terms(statement.reply_to)) < 2:
         return
     kept = sentence
-    for found in rejections:
-        kept = kept[: found.start()] + " " * len(found[0]) + kept[found.end() :]
-    subject = terms(statement.reply_to) if statement.disputes else frozenset()
-    for start, end in _clauses(statement):
+    for start, end in (span for each in (*rejecting, *_ASIDE.finditer(plain)) for span in (each.span(), _old(each))):
+        kept = kept[:start] + " " * (end - start) + kept[end:]
+    # A bare "use pnpm, not npm" may be meant for the task at hand.
+    has_changed = language.has("change", unquoted(kept))
+    is_meant = bool(rejected) and statement.disputes
+    subject = terms(statement.reply_to) if overrules else frozenset()
+    scope: Terms = frozenset()
+    for start, end in _clauses(sentence, language):
         clause, text = trimmed(sentence[start:end], language), kept[start:end]
         for cue in ("remember", "standing", "preamble", "denial", "timing", "change"):
             text = without(cue, trimmed(text, language), language)
-        is_order = language.opens("task", clause) and not (is_lasting or (statement.disputes and rejected))
-        if terms(clause) and not (is_order or language.opens("question", clause) or language.has("additive", clause)):
-            leans = language.opens("dangling", text) or len(terms(without_values(text, values(text, language)))) < 2
-            yield Claim(statement, clause, text, rejected, subject if leans else frozenset(), announces, overrules)
-        subject = terms(text) or subject
+        is_order = language.opens("task", clause) and not (is_lasting or is_meant)
+        is_order &= not (has_changed and rejected and language.opens("choice", clause))
+        is_aside = any(language.has(cue, clause) for cue in ("additive", "past")) or language.opens("question", clause)
+        if terms(clause) and not (is_order or is_aside):
+            borrowed = subject if _leans(text, language) else frozenset()
+            yield Claim(statement, clause, text, rejected, borrowed, scope, announces, overrules)
+        # What follows "not X any more" or "X is gone" takes its place.
+        is_meant |= language.has("change", clause) and (is_negated(text) or len(terms(text)) <= is_negated(clause))
+        if language.spaced and language.opens("condition", text):
+            scope = terms(text)
+        if not language.has("denial", clause) or len(terms(text)) > 1:
+            subject = terms(text) or (subject | terms(clause) - rejected)
 
 
-def _clauses(statement: Statement) -> list[tuple[int, int]]:
+def _leans(text: str, language: Language) -> bool:
+    """It has no subject of its own."""
+    is_bare = len(terms(without_values(text, values(text, language)))) < 2
+    return is_bare or language.opens("dangling", text) or text.split()[0].casefold() in language.words["copulas"]
+
+
+def rejected_in(sentence: str, language: Language) -> Terms:
+    """The old one, wherever it says "not the old one"."""
+    found = language.cues["rejection"].finditer(unquoted(_as_one_sentence(sentence)))
+    return terms(" ".join(sentence[slice(*_old(each))] for each in found))
+
+
+def _old(rejection: re.Match[str]) -> tuple[int, int]:
+    return rejection.span(rejection.lastindex or 0)
+
+
+def _as_one_sentence(text: str) -> str:
+    text = text.rstrip(PUNCTUATION)
+    for _, end in sentence_spans(text)[:-1]:
+        text = text[: end - 1] + ("," if text[end - 1].isascii() else "、") + text[end:]
+    return text
+
+
+def _clauses(sentence: str, language: Language) -> list[tuple[int, int]]:
     """A clause of one word belongs to the one before it: "on Mondays and Fridays"."""
-    sentence, language = statement.text, statement.language
     spans: list[tuple[int, int]] = []
     for start, end in clause_spans(sentence, language):
         clause = without("change", sentence[start:end], language)

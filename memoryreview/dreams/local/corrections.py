@@ -40,16 +40,18 @@ class Corrections:
     def hear(self, claims: Iterable[Claim]) -> bool:
         """Takes the claims of one statement. True where it is about something saved, and so is no new fact."""
         is_about_memory = False
-        for claim in claims:
+        changed: set[Sentence] = set()
+        # In "it is not Monday any more, it is Friday" the new value says more than the denial.
+        for claim in sorted(claims, key=lambda claim: claim.denies):
             statement = claim.statement
             for sentence, revision in self._addressed(claim):
                 is_about_memory = True
-                written = _written(sentence)
-                if not (written and statement.at and statement.at.timestamp() < written):
+                if not statement.precedes(sentence.written) and not (claim.denies and sentence in changed):
                     amendment = self._amended.setdefault(sentence, _Amendment(sentence.text))
                     if revision.text != amendment.text:
                         amendment.text = revision.text
                         amendment.sources.append(statement)
+                        changed.add(sentence)
         return is_about_memory
 
     def _addressed(self, claim: Claim) -> list[tuple[Sentence, Revision]]:
@@ -57,7 +59,8 @@ class Corrections:
         found = [
             (sentence, revision)
             for sentence in self._memory.about(terms(claim.clause) | claim.rejected | claim.borrowed)
-            if self._can_change(sentence) and (revision := self._revision(sentence, claim))
+            if self._index.is_current(sentence) and len(sentence.text) <= _LONGEST_SENTENCE
+            if (revision := self._revision(sentence, claim))
         ]
         if not found:
             return []
@@ -65,11 +68,6 @@ class Corrections:
         copies = [pair for pair in found if pair[0] is best or _is_copy(pair[0], best)]
         is_tied = any(pair[1].fit > best_revision.fit - 0.1 for pair in found if pair not in copies)
         return [] if is_tied else copies
-
-    def _can_change(self, sentence: Sentence) -> bool:
-        """A journal says what was true then, and an index line changes with its note."""
-        is_kept_as_is = self._index.is_journal(sentence.page) or self._index.is_entry(sentence)
-        return not is_kept_as_is and len(sentence.text) <= _LONGEST_SENTENCE
 
     def _revision(self, sentence: Sentence, claim: Claim) -> Revision | None:
         saved = self._amended[sentence].text if sentence in self._amended else sentence.text
@@ -122,20 +120,15 @@ class Corrections:
         if lines:
             reason += " The note's summary repeats it and changes too."
         sources = dict.fromkeys(source for sentence in sentences for source in self._amended[sentence].sources[::-1])
-        saved = dict.fromkeys(each.page.quote(each.passage.start, each.passage.end) for each in sentences)
+        saved = dict.fromkeys(each.quote for each in sentences)
         return Draft(
             Kind.CORRECTION,
             shorten(amendment.text.replace("**", "").strip("| .。").replace(" | ", ", "), 100),
             reason,
             changes(edits),
             (*(source.quote for source in sources), *saved),
-            warnings=() if latest.at and _written(first) else (_UNKNOWN_ORDER,),
+            warnings=() if latest.at and first.written else (_UNKNOWN_ORDER,),
         )
-
-
-def _written(sentence: Sentence) -> float | None:
-    lines = sentence.page.written[sentence.passage.start : sentence.passage.end]
-    return max((line.at.timestamp() for line in lines if line.at), default=None)
 
 
 def _is_copy(one: Sentence, other: Sentence) -> bool:

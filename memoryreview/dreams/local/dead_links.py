@@ -36,7 +36,9 @@ def dead_links(memory: Memory, index: MemoryIndex) -> Iterator[Draft]:
         by_line[link.line].append(link)
     for at, on_line in by_line.items():
         paths = {link: resolve(page.path, link.target) or "" for link in on_line}
-        dead = {link: path for link, path in paths.items() if path.lower().endswith(".md") and path not in memory.pages}
+        dead = {
+            link: path for link, path in paths.items() if path.lower().endswith(".md") and not memory.has_file(path)
+        }
         heirs = {link: finder.find(path, link.label, hooks.get(at, "")) for link, path in dead.items()}
         heirs = {link: heir for link, heir in heirs.items() if heir or _is_inside(dead[link], link, folders)}
         if heirs:

@@ -1,27 +1,32 @@
 """The local engine: rules and cue words, with no model and no network."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
+from memoryreview.dreams.local.calls import calls
 from memoryreview.dreams.local.claims import claims
 from memoryreview.dreams.local.corrections import Corrections
 from memoryreview.dreams.local.dead_links import dead_links
 from memoryreview.dreams.local.duplicates import duplicates
+from memoryreview.dreams.local.filing import Filing
 from memoryreview.dreams.local.index_lines import IndexLines
 from memoryreview.dreams.local.memory import Memory
 from memoryreview.dreams.local.memory_index import MemoryIndex
+from memoryreview.dreams.local.mistakes import Mistakes
 from memoryreview.dreams.local.new_facts import NewFacts
 from memoryreview.dreams.local.overlaps import without_overlaps
 from memoryreview.dreams.local.statements import Statement, statements
+from memoryreview.dreams.local.tidying.analysers import tidy
 from memoryreview.dreams.local.unlisted import unlisted
+from memoryreview.dreams.local.workflows import Workflows
 from memoryreview.dreams.snapshot import Phase, Report, Snapshot
-from memoryreview.review.drafts import Draft
+from memoryreview.review.drafts import Draft, Kind
 
 T = TypeVar("T")
 
 
 def dream(snapshot: Snapshot, report: Report) -> list[Draft]:
-    """The most valuable drafts come first: what is wrong, what is missing, then what is untidy."""
+    """The most valuable drafts come first: secrets, what is wrong, what is missing, then what is untidy."""
 
     def reporting(phase: Phase, steps: Iterable[T], total: int) -> Iterator[T]:
         for done, step in enumerate(steps):
@@ -30,29 +35,42 @@ def dream(snapshot: Snapshot, report: Report) -> list[Draft]:
             yield step
         report(phase, total, total)
 
-    memory = Memory()
+    memory = Memory(snapshot.unseen)
     for note in reporting(Phase.ORIENT, snapshot.notes.values(), len(snapshot.notes)):
         memory.add(note)
     index = MemoryIndex(memory)
 
-    sessions = reporting(Phase.GATHER, snapshot.transcripts(), snapshot.session_count)
-    said = _in_order([statement for transcript in sessions for statement in statements(transcript)])
+    said: list[Statement] = []
+    mistakes, workflows = Mistakes(), Workflows()
+    for transcript in reporting(Phase.GATHER, snapshot.transcripts(), snapshot.session_count):
+        said += statements(transcript)
+        called = calls(transcript)
+        mistakes.hear(transcript, called)
+        workflows.hear(called)
 
     corrections, new_facts = Corrections(memory, index), NewFacts(memory, index)
-    for statement in reporting(Phase.CONSOLIDATE, said, len(said)):
+    for statement in reporting(Phase.CONSOLIDATE, _in_order(said), len(said)):
         claimed = list(claims(statement))
         new_facts.hear(statement, claimed, is_about_memory=corrections.hear(claimed))
 
     # In this order, so that nothing is added to a note that goes, and a renamed note is not listed anew.
     lines = IndexLines(memory, index)
-    analysers = (
-        duplicates(memory, index),
-        dead_links(memory, index),
-        new_facts.drafts(lines),
-        unlisted(memory, index, lines),
+    analysers: tuple[Callable[[], Iterable[Draft]], ...] = (
+        lambda: duplicates(memory, index),
+        lambda: dead_links(memory, index),
+        lambda: tidy(memory, index, lines, snapshot),
+        lambda: _learned(Filing(memory, index, lines), new_facts, mistakes, workflows),
+        lambda: unlisted(memory, index, lines),
     )
-    repeated, dead, learned, missing = map(list, reporting(Phase.PRUNE, analysers, len(analysers)))
-    return without_overlaps([*corrections.drafts(), *learned, *dead, *missing, *repeated])
+    repeated, dead, untidy, learned, missing = [
+        list(run()) for run in reporting(Phase.PRUNE, analysers, len(analysers))
+    ]
+    drafts = [*corrections.drafts(), *learned, *untidy, *dead, *missing, *repeated]
+    return without_overlaps(sorted(drafts, key=lambda draft: draft.kind is not Kind.SECRET))
+
+
+def _learned(filing: Filing, *learners: NewFacts | Mistakes | Workflows) -> Iterator[Draft]:
+    return (draft for learner in learners for draft in learner.drafts(filing))
 
 
 def _in_order(said: list[Statement]) -> list[Statement]:

@@ -7,8 +7,11 @@ from enum import IntEnum
 from memoryreview.dreams.local.language import Language
 from memoryreview.dreams.local.speech import clause_spans, trimmed, unquoted, without
 from memoryreview.dreams.local.statements import Statement
+from memoryreview.dreams.local.tidying.calendar import absolute
 from memoryreview.dreams.local.vocabulary import terms
 from memoryreview.text.words import WORD
+
+_NAME = re.compile(r"(?<!^)[A-Z][A-Za-z]|___")
 
 
 class Ground(IntEnum):
@@ -36,10 +39,9 @@ class Fact:
     @property
     def line(self) -> str:
         at = self.sources[-1].at
-        text = worded(self.text, self.language)
-        if at and self.language.has("relative_date", unquoted(text)):
-            return self.language.phrases["dated"].format(text, at.date().isoformat())
-        return text
+        text = worded(absolute(self.text, at) if at else self.text, self.language)
+        is_open = self.language.has("soon", unquoted(text))
+        return self.language.phrases["dated"].format(text, at.date()) if at and is_open else text
 
 
 def fact_in(statement: Statement) -> Fact | None:
@@ -48,13 +50,15 @@ def fact_in(statement: Statement) -> Fact | None:
     clauses = [trimmed(unquoted(sentence[start:end]), language) for start, end in spans]
     grounds = ((at, _ground(clause, language)) for at, clause in enumerate(clauses))
     first, ground = next(((at, ground) for at, ground in grounds if ground is not None), (0, None))
+    if ground is None and language.opens("rule", ", ".join(clauses)):
+        ground = Ground.RULE  # "Whenever a customer asks, ..." shows itself only across clauses.
     if statement.asked_to_keep:
         first, ground = 0, Ground.ASKED
     if ground is None or (statement.in_brief and ground > Ground.DECISION):
         return None
     if ground <= Ground.STANDING and not terms(_without_request(" ".join(clauses[first:]), language)):
         first = 0  # The request comes last: "..., remember that".
-    if any(language.has("one_off", clause) for clause in clauses[:first]) and ground is Ground.RULE:
+    if any(_is_passing(clause, language) for clause in clauses[:first]) and ground is Ground.RULE:
         return None
     while first and (language.opens("condition", clauses[first - 1]) or language.has("dangling", clauses[first])):
         first -= 1
@@ -65,7 +69,10 @@ def fact_in(statement: Statement) -> Fact | None:
             return None
         text = text.removeprefix("to ")
     plain = unquoted(text)
-    is_lasting = not language.has("one_off", plain) and not language.has("dangling", re.split("[,，、]", plain)[0])
+    is_datable = ground is Ground.ASKED and statement.at is not None
+    is_passing = language.has("one_off", plain) or (language.has("soon", plain) and not is_datable)
+    is_lasting = not is_passing and not language.has("dangling", re.split("[,，、]", plain)[0])
+    is_lasting &= _is_earnest(ground, unquoted(sentence), language)
     is_whole = len(terms(text)) > 1 or (ground is Ground.PERSONAL) or len(WORD.findall(text)) > 2
     return Fact(text, ground, (statement,)) if is_lasting and is_whole and terms(text) else None
 
@@ -82,13 +89,24 @@ def _ground(clause: str, language: Language) -> Ground | None:
     return Ground.RULE if language.opens("rule", clause) else None
 
 
+def _is_earnest(ground: Ground, sentence: str, language: Language) -> bool:
+    """The weaker grounds are also met by grumbling and by the small decisions of a day."""
+    if ground is Ground.DECISION:
+        return language.has("policy", sentence) or bool(_NAME.search(sentence) and language.code != "de")
+    return ground is not Ground.RULE or not language.has("venting", sentence)
+
+
+def _is_passing(clause: str, language: Language) -> bool:
+    return language.has("one_off", clause) or language.has("soon", clause)
+
+
 def _last_clause(clauses: list[str], first: int, language: Language) -> int:
     """A fact runs on through its reasons and stops where the next piece of work is asked for."""
     has_substance = False
     for at in range(first, len(clauses)):
         clause = clauses[at]
         moves_on = any(language.opens(cue, clause) for cue in ("task", "question"))
-        if has_substance and (moves_on or (language.has("one_off", clause) and len(terms(clause)) > 2)):
+        if has_substance and (moves_on or (_is_passing(clause, language) and len(terms(clause)) > 2)):
             return at - 1
         has_substance |= bool(terms(_without_request(clause, language))) and not language.opens("condition", clause)
     return len(clauses) - 1
@@ -108,5 +126,5 @@ def worded(text: str, language: Language) -> str:
             rewritten = rewritten[: found.start()] + found.expand(replacement) + rewritten[found.end() :]
     if language.has("first_person", unquoted(rewritten)):
         return language.phrases["said"].format(text)
-    opening = rewritten.split()[0].replace("'", "").rstrip(",")
+    opening = rewritten.split()[0].replace("'", "").rstrip(",:")
     return rewritten[0].upper() + rewritten[1:] if opening.isalpha() and opening.islower() else rewritten

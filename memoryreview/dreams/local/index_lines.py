@@ -17,7 +17,7 @@ from memoryreview.text.passages import Form
 from memoryreview.text.patch import Edit, Patch
 from memoryreview.text.paths import INDEX_PATH
 from memoryreview.text.secrets import MASK, find_secrets
-from memoryreview.text.words import sentences, shorten
+from memoryreview.text.words import closed, sentences, shorten
 
 LINE_LENGTH = 150
 _PLAIN = Entry(0, "- ", "", "", " — ", "hook")
@@ -82,7 +82,8 @@ class IndexLines:
             return f"{link} | {hook.replace('|', '/')} |"
         if not hook or not model.hook or terms(hook) <= terms(label):
             return link + "**" * model.separator.startswith("**")
-        return link + model.separator + hook.rstrip(".。") + "." * (model.hook[-1] == "." and hook[-1] not in "…!?")
+        full_stop = "." * (model.hook[-1] == "." and hook[-1] not in "…!?")
+        return link + model.separator + closed(hook.rstrip(".。"), full_stop)
 
     def fits(self, lines: list[str]) -> bool:
         return len(lines) <= self._lines_left and units(lines) <= self.units_left

@@ -73,9 +73,21 @@ class Sentence:
     def context(self) -> Terms:
         return self.page.context(self.passage)
 
+    @property
+    def quote(self) -> Quote:
+        return self.page.quote(self.passage.start, self.passage.end)
+
+    @property
+    def written(self) -> float | None:
+        """When its passage last changed, as a timestamp."""
+        lines = self.page.written[self.passage.start : self.passage.end]
+        return max((line.at.timestamp() for line in lines if line.at), default=None)
+
 
 class Memory:
-    def __init__(self) -> None:
+    def __init__(self, unseen: frozenset[str] = frozenset()) -> None:
+        self.unseen = unseen
+        """Paths of files that are there, but could not be read."""
         self.pages: dict[str, Page] = {}
         self._sentences: defaultdict[str, list[Sentence]] = defaultdict(list)
         self._topics: defaultdict[str, list[Page]] = defaultdict(list)
@@ -91,6 +103,9 @@ class Memory:
             for sentence in _sentences(page, members):
                 for term in {*ordered_terms(sentence.text), *heading}:
                     self._sentences[term].append(sentence)
+
+    def has_file(self, path: str) -> bool:
+        return path in self.pages or path in self.unseen
 
     def weight(self, term: str) -> float:
         """Higher for rarer terms."""

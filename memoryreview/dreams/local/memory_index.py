@@ -57,6 +57,10 @@ class MemoryIndex:
     def is_entry(self, sentence: Sentence) -> bool:
         return sentence.page is self.page and sentence.passage.start in self._entry_lines
 
+    def is_current(self, sentence: Sentence) -> bool:
+        """A journal says what was true then, and an index line changes with its note."""
+        return not self.is_journal(sentence.page) and not self.is_entry(sentence)
+
     def is_cited(self, page: Page) -> bool:
         """Something other than its index line points to it."""
         return page.path in self._cited

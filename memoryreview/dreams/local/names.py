@@ -20,7 +20,13 @@ class Phrase:
     text: str
     after: str
     """The word before it, which says what part it plays: "with", "in", "is"."""
+    before: str
+    """The word after it."""
     is_name: bool
+
+    def can_replace(self, old: "Phrase") -> bool:
+        """It names one thing of the same sort: "my downloads folder" is no rival to Loki."""
+        return len(self.text.split()) <= (6 if self.is_name else len(old.text.split()) if old.is_name else 2)
 
 
 def phrases(text: str, other: str, language: Language, known: Terms = frozenset()) -> list[Phrase]:
@@ -32,6 +38,10 @@ def phrases(text: str, other: str, language: Language, known: Terms = frozenset(
         word = tokens[at][0]
         # Any word may open a sentence with a capital, so there it takes two.
         is_telling = at > 0 or (len(tokens) > 1 and tokens[1][0].istitle())
+        if is_unspaced(word):
+            return any(language.opens("honorific", text[token.end() :]) for token in tokens[at : at + 3])
+        if any(language.cues["honorific"].fullmatch(token[0]) for token in tokens[max(0, at - 1) : at + 1]):
+            return True
         return bool(_IDENTIFIER.search(word)) or (is_telling and capitals_name and word != word.lower())
 
     def is_own(at: int) -> bool:
@@ -57,7 +67,8 @@ def phrases(text: str, other: str, language: Language, known: Terms = frozenset(
         after = tokens[first - 1][0].casefold() if first else ""
         if after in language.words["empty"] - language.words["copulas"]:
             after = before[-1] if before else ""
-        found.append(Phrase(start, end, text[start:end], after, is_name(first)))
+        following = "".join(text[end:].casefold().split()[:1]).rstrip(".,")
+        found.append(Phrase(start, end, text[start:end], after, following, is_name(first)))
     return found
 
 
@@ -67,18 +78,21 @@ def swap_name(saved: str, said: str, context: Terms, rejected: Terms, language: 
     old = [phrase for phrase in old if not language.cues["weekday"].fullmatch(phrase.text)]
     names = [phrase for phrase in old if phrase.is_name]
     new = [phrase for phrase in new if phrase.is_name] or [each for each in new if not language.has("state", each.text)]
-    if named := [_narrowed(phrase, rejected) for phrase in old if terms(phrase.text) & rejected]:
+    if named := [narrowed(phrase, rejected) for phrase in old if terms(phrase.text) & rejected]:
         pairs = [(place, phrase) for place in named for phrase in new if len(new) == 1 or place.after == phrase.after]
     else:
         places = names if names and new and new[0].is_name else old
         pairs = [(place, phrase) for place in places for phrase in new if _same_part(place, phrase, language, sure)]
         pairs = [pair for pair in pairs if pair[0].is_name] or pairs
+        if sure and not pairs:
+            pairs = [(_last_word(place), each) for place in old for each in new if _qualify_alike(place, each)]
         is_only_name = len(names) == len(new) == 1 and (new[0].is_name or new[0].text.istitle())
         if not pairs and is_only_name and (sure or names[0].text[0] == new[0].text[0] == "`"):
             pairs = [(names[0], new[0])]
-    if len(pairs) != 1 or len(pairs[0][1].text.split()) > (6 if pairs[0][1].is_name else 2):
-        return None
-    place, phrase = pairs[0]
+    return swapped(saved, *pairs[0]) if len(pairs) == 1 and pairs[0][1].can_replace(pairs[0][0]) else None
+
+
+def swapped(saved: str, place: Phrase, phrase: Phrase) -> str:
     text = phrase.text
     if saved[: place.start].count("`") % 2:
         text = text.strip("`")
@@ -87,13 +101,23 @@ def swap_name(saved: str, said: str, context: Terms, rejected: Terms, language: 
     return saved[: place.start] + text + saved[place.end :]
 
 
-def _narrowed(phrase: Phrase, rejected: Terms) -> Phrase:
+def narrowed(phrase: Phrase, rejected: Terms) -> Phrase:
     """Of `npm run dev` only npm goes, but a first name takes the surname with it."""
     hits = [word for word in re.finditer(SPACED_WORD, phrase.text) if terms(word[0]) & rejected]
     if not hits or phrase.text.istitle() or terms(phrase.text) <= rejected:
         return phrase
     start, end = hits[0].start(), hits[-1].end()
     return replace(phrase, start=phrase.start + start, end=phrase.start + end, text=phrase.text[start:end])
+
+
+def _qualify_alike(old: Phrase, new: Phrase) -> bool:
+    """As in "oat milk" and "soy milk"."""
+    return old.before == new.before and bool(terms(old.before)) and " " not in new.text
+
+
+def _last_word(phrase: Phrase) -> Phrase:
+    word = phrase.text.split()[-1]
+    return replace(phrase, start=phrase.end - len(word), text=word)
 
 
 def _same_part(old: Phrase, new: Phrase, language: Language, sure: bool) -> bool:

@@ -5,13 +5,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from memoryreview.dreams.local.claims import Claim
-from memoryreview.dreams.local.editing import changes
+from memoryreview.dreams.local.contradictions import contradicted
 from memoryreview.dreams.local.facts import Fact, Ground, fact_in
-from memoryreview.dreams.local.index_lines import IndexLines
+from memoryreview.dreams.local.filing import Filing
 from memoryreview.dreams.local.memory import Memory
 from memoryreview.dreams.local.memory_index import MemoryIndex
-from memoryreview.dreams.local.new_notes import NewNotes
-from memoryreview.dreams.local.placement import Placement, addition
 from memoryreview.dreams.local.revision import revise
 from memoryreview.dreams.local.statements import Statement
 from memoryreview.dreams.local.vocabulary import Terms, figures, is_negated, share, terms
@@ -19,6 +17,7 @@ from memoryreview.review.drafts import Draft, Kind
 from memoryreview.text.words import shorten
 
 _RIVALS = 50
+_AT_ODDS = "This may contradict {}, which says “{}”. That line stays, so check whether both hold."
 _GROUNDS = {
     Ground.ASKED: ("asked for this to be kept", "project"),
     Ground.STANDING: ("made this a standing rule", "feedback"),
@@ -64,28 +63,23 @@ class NewFacts:
         hits = Counter(at for term in sorted(wanted) for at in self._by_term.get(term, [])[-_RIVALS:])
         return [at for at, _ in hits.most_common(3)]
 
-    def drafts(self, index_lines: IndexLines) -> Iterator[Draft]:
-        placement, notes = Placement(self._memory, self._index), NewNotes(self._memory)
+    def drafts(self, filing: Filing) -> Iterator[Draft]:
         for fact in sorted(self._facts, key=lambda fact: (fact.ground, -len(fact.sources))):
-            latest, line, full_stop = fact.sources[-1], fact.line, fact.language.phrases["full_stop"]
+            latest, line = fact.sources[-1], fact.line
             is_saved = any(f"/{name}" in self._memory.pages for name in latest.saved_to - {"MEMORY.md"})
             if is_saved or self._memory.saying(fact.text) or self._memory.saying(line):
+                continue
+            rivals = [each for each in contradicted(fact, self._memory) if self._index.is_current(each)][:3]
+            if any(latest.precedes(each.written) for each in rivals):
                 continue
             did, kind = _GROUNDS[fact.ground]
             reason = f"{latest.when} the user {did}, and no note has it."
             if len(fact.sources) > 1:
                 reason += f" It came up {len(fact.sources)} times; this is the latest version."
-            warnings: tuple[str, ...] = ()
-            if place := placement.find(fact.text):
-                file_changes = changes([(place[0], addition(*place, line, full_stop))])
-            else:
-                note, listing = notes.write(fact.text, line, full_stop, kind)
-                file_changes = (note,)
-                if self._index.is_index or not self._memory.pages:
-                    entry, warnings = index_lines.add(listing)
-                    file_changes += (entry,)
-            quotes = tuple(source.quote for source in fact.sources[:-4:-1])
-            yield Draft(Kind.NEW_FACT, shorten(line, 100), reason, file_changes, quotes, warnings=warnings)
+            changes, warnings = filing.file(fact.text, line, fact.language, kind)
+            warnings += tuple(_AT_ODDS.format(each.page.path, shorten(each.text, 100)) for each in rivals)
+            quotes = (*(source.quote for source in fact.sources[:-4:-1]), *(each.quote for each in rivals))
+            yield Draft(Kind.NEW_FACT, shorten(line, 100), reason, changes, quotes, warnings=warnings)
 
 
 def _restates(later: str, earlier: str) -> bool:

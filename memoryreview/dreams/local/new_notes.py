@@ -13,7 +13,7 @@ from memoryreview.dreams.local.vocabulary import is_negated, terms
 from memoryreview.review.drafts import FileChange
 from memoryreview.text.passages import Form
 from memoryreview.text.paths import INDEX_PATH
-from memoryreview.text.words import shorten
+from memoryreview.text.words import closed, shorten
 
 _NAME_WORDS = 5
 _TITLE_LENGTH = 60
@@ -21,7 +21,7 @@ _TITLE_LENGTH = 60
 
 class NewNotes:
     def __init__(self, memory: Memory) -> None:
-        self._taken = {path.casefold() for path in (*memory.pages, INDEX_PATH)}
+        self._taken = {path.casefold() for path in (*memory.pages, *memory.unseen, INDEX_PATH)}
         notes = [page for page in memory.pages.values() if page.passages and page.path != INDEX_PATH]
 
         def most(votes: list[bool], otherwise: bool) -> bool:
@@ -52,7 +52,7 @@ class NewNotes:
             lines += ["---", *described, *typed, "---", ""]
         if self._has_heading:
             lines += [f"# {title}", ""]
-        lines.append("- " * self._has_bullets + line + full_stop)
+        lines.append("- " * self._has_bullets + closed(line, full_stop))
         return creation(path, lines, self._newline), Listing(path, title, "".join(rest), kind)
 
 

@@ -14,17 +14,25 @@ def without_overlaps(drafts: Iterable[Draft]) -> list[Draft]:
     """Drops a draft that needs lines which an earlier one changes. A corrected line's copies go with the correction."""
     kept: list[Draft] = []
     taken: defaultdict[str, list[tuple[Edit, int]]] = defaultdict(list)
-    for draft in drafts:
-        takes = [(change.path, edit) for change in draft.changes for edit in _edits(change)]
-        needs = [(each.path, Edit(each.start, each.end)) for each in draft.relies_on]
-        rivals = {at for path, edit in takes + needs for other, at in taken[path] if edit.collides(other)}
-        if not rivals:
+    for idea in _with_rivals(drafts):
+        takes = [(change.path, edit) for draft in idea for change in draft.changes for edit in _edits(change)]
+        needs = [(each.path, Edit(each.start, each.end)) for draft in idea for each in draft.relies_on]
+        in_the_way = {at for path, edit in takes + needs for other, at in taken[path] if edit.collides(other)}
+        if not in_the_way:
             for path, edit in takes:
                 taken[path].append((edit, len(kept)))
-            kept.append(draft)
-        elif len(rivals) == 1 and draft.kind is Kind.DUPLICATE and kept[min(rivals)].kind is Kind.CORRECTION:
-            kept[min(rivals)] = _joined(kept[min(rivals)], draft)
+            kept += idea
+        elif len(in_the_way) == 1 and idea[0].kind is Kind.DUPLICATE and kept[min(in_the_way)].kind is Kind.CORRECTION:
+            kept[min(in_the_way)] = _joined(kept[min(in_the_way)], idea[0])
     return kept
+
+
+def _with_rivals(drafts: Iterable[Draft]) -> Iterable[list[Draft]]:
+    """The answers to one question may take the same lines, and stay or go together."""
+    ideas: defaultdict[str | int, list[Draft]] = defaultdict(list)
+    for at, draft in enumerate(drafts):
+        ideas[draft.question or at].append(draft)
+    return ideas.values()
 
 
 def _edits(change: FileChange) -> tuple[Edit, ...]:

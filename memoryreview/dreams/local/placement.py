@@ -3,14 +3,14 @@
 import re
 from itertools import islice
 
-from memoryreview.dreams.local.language import LANGUAGES
+from memoryreview.dreams.local.language import LANGUAGES, Language, language_of
 from memoryreview.dreams.local.memory import Memory, Page
 from memoryreview.dreams.local.memory_index import MemoryIndex
 from memoryreview.dreams.local.vocabulary import Terms, in_scopes, terms
 from memoryreview.text.content import MAX_CONTENT_BYTES
 from memoryreview.text.passages import MARKER, Form, Passage
 from memoryreview.text.patch import Edit
-from memoryreview.text.words import WORD
+from memoryreview.text.words import WORD, closed
 
 _ROOM = 2000
 _RIVALS = 12
@@ -19,11 +19,17 @@ _RIVALS = 12
 class Placement:
     def __init__(self, memory: Memory, index: MemoryIndex) -> None:
         self._memory, self._index = memory, index
-        general = (page for page in memory.pages.values() if page.path.count("/") == 1 and _is_catch_all(page))
+        notes = [page for page in memory.pages.values() if page is not index.page or not index.is_index]
         # Where notes have types, each new subject gets a note of its own.
-        self._catch_all = next((page for page in general if self._takes_more(page) and "type" not in page.fields), None)
+        is_note_per_fact = 2 * sum("type" in page.fields for page in notes) >= len(notes)
+        self._catch_alls = {
+            language_of(" ".join(each.text for each in page.passages[:20])): page
+            for page in reversed([] if is_note_per_fact else notes)
+            if page.path.count("/") == 1 and _is_catch_all(page) and "type" not in page.fields
+            if self._takes_more(page) and (index.lists(page) or not index.is_index)
+        }
 
-    def find(self, fact: str) -> tuple[Page, list[Passage]] | None:
+    def find(self, fact: str, language: Language) -> tuple[Page, list[Passage]] | None:
         """A section of a note, or None where the fact needs a note of its own."""
         wanted = terms(fact)
         names = terms(" ".join(word for word in WORD.findall(fact) if word != word.lower()))
@@ -36,7 +42,7 @@ class Placement:
         score, best = max(scored, key=lambda pair: pair[0], default=(0, None))
         if score >= 1:
             return best
-        if page := self._catch_all:
+        if page := self._catch_alls.get(language):
             general = [members for members in page.sections.values() if not _subheading(page, members)]
             return (page, general[0]) if general and _is_prose(general[0]) else None
         return None
@@ -89,7 +95,7 @@ def addition(page: Page, members: list[Passage], text: str, full_stop: str) -> E
             family.append(passage)
     at = family[-1].end
     if not bullets or re.search(r"[.!。！][*_”»)]*$", model.text):
-        text += full_stop
+        text = closed(text, full_stop)
     if bullets and (marker := MARKER.match(lines[model.start])):
         return Edit.of(page.document, at, at, [marker[0] + text])
     if "§" in lines:

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from memoryreview.dreams.local.claims import Claim
 from memoryreview.dreams.local.facts import worded
 from memoryreview.dreams.local.names import phrases, swap_name
+from memoryreview.dreams.local.replacements import replace_rejected
 from memoryreview.dreams.local.speech import clause_spans, without
 from memoryreview.dreams.local.values import swap_values, values, without_values
-from memoryreview.dreams.local.vocabulary import Terms, in_scopes, is_negated, ordered_terms, share, terms
+from memoryreview.dreams.local.vocabulary import LIGHT, Terms, in_scopes, is_negated, ordered_terms, share, terms
 from memoryreview.text.words import CODE
 
 _MOST_CLAUSES = 4
@@ -26,8 +27,10 @@ def revise(saved: str, context: Terms, claim: Claim) -> Revision | None:
     """Tries the whole sentence, then each of its clauses. `context` is what its file and headings are about."""
     if share(terms(claim.text), terms(saved) | context) < 0.25 and not terms(saved) & (claim.rejected | claim.borrowed):
         return None
+    if claim.scope and claim.scope.isdisjoint(terms(saved) | context):
+        return None
     whole = _Comparison(saved, context, claim)
-    if text := whole.reversal() or whole.revision():
+    if text := whole.replacement() or whole.reversal() or whole.revision():
         return Revision(text, whole.fit)
     spans = clause_spans(saved, claim.statement.language)
     for start, end in spans if 1 < len(spans) <= _MOST_CLAUSES else ():
@@ -49,14 +52,21 @@ class _Comparison:
         self.known = context.union(self.saved_about)
         self.said = claim.borrowed.union(self.said_about)
         self.shared = self.said & self.known
-        self.extras = frozenset(self.said_about) - self.known
-        self.covered = share(frozenset(self.saved_about), self.said | claim.rejected)
+        self.extras = frozenset(self.said_about) - self.known - LIGHT
+        self.covered = share(frozenset(self.saved_about) - LIGHT, self.said | claim.rejected)
         is_anchored = bool(self.shared) or self.language.has("replacement", claim.clause)
         self.names_old = is_anchored and share(claim.rejected, terms(saved)) >= 0.5
         # The agent has just repeated the sentence, and the person is answering that.
-        self.echoed = share(terms(saved), terms(claim.statement.reply_to)) >= 0.5
+        echo = terms(saved) & terms(claim.statement.reply_to)
+        echoes_value = any(value.key <= echo and value.key != echo for value in self.old)
+        self.echoed = share(terms(saved), echo) >= 0.5 or (echoes_value and claim.statement.disputes)
         self.fit = self.covered + share(self.said, self.shared) + self.names_old + self.echoed / 4
         self.is_row = saved.lstrip().startswith("|")
+
+    def replacement(self) -> str | None:
+        if not self.claim.rejected or self._is_other_scope():
+            return None
+        return replace_rejected(self.saved, self.context, self.claim)
 
     def reversal(self) -> str | None:
         """The claim in the person's words, where it is the whole saved sentence with a "not" added or taken away."""
@@ -97,14 +107,18 @@ class _Comparison:
 
     def _is_same_subject(self) -> bool:
         said, about = self.said_about, self.saved_about
+        if self.language.opens("possessive", self.claim.text) and not self.language.has("possessive", self.saved):
+            return self.echoed
         # "Python 3.13" speaks to "Python 3.10", whatever else the saved sentence says.
         is_labelled = any(old.neighbours[0] == new.neighbours[0] != "" for old in self.old for new in self.new)
         if self.names_old or (is_labelled and not self.extras):
             return True
         names_subject = bool(about) and about[0] in self.said | self.context
-        if len(said) > 1 and said[0] in self.extras and said[1] in self.known:
+        if len(said) > 1 and not self.claim.is_choice and said[0] in self.extras and said[1] in self.known:
             # The admin server is not the dev server, and the enterprise refund window is not the refund window.
             return self.echoed and names_subject
+        if self.language.has("replacement", self.claim.clause) and said and set(said) <= {*about[:3], *self.context}:
+            return True  # "Piano moved to Friday" needs to name no more of "Mira's piano lesson".
         is_close = len(self.shared) > 1 or said[:1] == about[:1]
         return self.echoed or self.covered >= 0.5 or (names_subject and is_close)
 
@@ -120,11 +134,13 @@ class _Comparison:
         return swap_values(self.saved, self.old, self.new, claim.rejected)
 
     def _with_new_name(self) -> str | None:
-        """A second name may as well be an addition, so a mere "remember" is not enough."""
+        """A second name may as well be an addition, so a mere "remember" is enough only for what a thing is called."""
         claim, language = self.claim, self.language
-        if self.is_row or not (claim.overrules or self.echoed):
+        if self.is_row or not (claim.overrules or self.echoed or language.has("naming", self.saved)):
             return None
-        is_ruled = language.has("replacement", claim.clause) or language.has("standing", claim.clause)
+        is_ruled = (
+            claim.is_choice or language.has("replacement", claim.clause) or language.has("standing", claim.clause)
+        )
         # Where the values agree, other words that differ are mere wording.
         sure = not (self.old and self.new) and claim.overrules and (claim.statement.disputes or self.echoed or is_ruled)
         said = without_values(claim.text, [value for value in self.new if value.kind == "month"])
@@ -141,4 +157,4 @@ class _Comparison:
         if unplaced:
             is_covered = self.claim.statement.disputes or mine <= self.said | self.context
             return len(unplaced) == 1 and len(anchors) > 1 and is_covered
-        return share(mine, self.said | self.context) >= 0.5 and (len(anchors) > 1 or len(mine - self.said) <= 2)
+        return share(mine - LIGHT, self.said | self.context) >= 0.5 and (len(anchors) > 1 or len(mine - self.said) <= 2)

@@ -44,6 +44,9 @@ class Statement:
     def quote(self) -> Quote:
         return Quote(self.text, self.session_id, self.position)
 
+    def precedes(self, timestamp: float | None) -> bool:
+        return bool(timestamp and self.at and self.at.timestamp() < timestamp)
+
     @property
     def when(self) -> str:
         return f"On {self.at.day} {self.at:%b %Y}" if self.at else "In a session"
@@ -68,8 +71,30 @@ def statements(transcript: Transcript) -> list[Statement]:
             while found and not is_about_this_turn and found[-1].position in spoken[-_RETRACTION_REACH:]:
                 found.pop()
             own = own[retractions[-1] :]
-        found += _asserted(own, language, transcript, position)
+        found += _asserted(_with_replacements(own, turn.content, language), language, transcript, position)
     return found
+
+
+def _with_replacements(own: list[str], message: str, language: Language) -> list[str]:
+    """Joins "We dropped Jira." and "It's Linear now.", which only make sense together."""
+    joined: list[str] = []
+    for sentence in own:
+        both = joined and next((text for gap in (" ", "") if (text := joined[-1] + gap + sentence) in message), "")
+        if both and _replaces(unquoted(sentence), unquoted(joined[-1]), language):
+            joined[-1] = both
+        else:
+            joined.append(sentence)
+    return joined
+
+
+def _replaces(sentence: str, above: str, language: Language) -> bool:
+    if not above.endswith((".", "。", "!")) or sentence.endswith(("?", "？")):
+        return False
+    rejects = [
+        language.has("rejection", text) for text in (above.rstrip(PUNCTUATION) + ",", sentence.rstrip(PUNCTUATION))
+    ]
+    offers = language.has("change", sentence) or language.opens("choice", sentence)
+    return rejects == [True, False] and offers and not language.has("one_off", sentence)
 
 
 def _asserted(own: list[str], language: Language, transcript: Transcript, position: int) -> Iterator[Statement]:
@@ -126,7 +151,7 @@ def _is_assertion(sentence: str, whole: str, language: Language) -> bool:
 
 
 def _reply_to(turns: Sequence[Turn], position: int) -> str:
-    above = turns[position - 1] if position else None
+    above = next((turn for turn in reversed(turns[max(0, position - 3) : position]) if turn.role != "tool"), None)
     return above.content[-_REPLY_LENGTH:] if above and above.role == "assistant" else ""
 
 

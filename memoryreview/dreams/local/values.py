@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from memoryreview.dreams.local.language import Language
@@ -112,6 +112,8 @@ def _fit(old: Value, new: Value, rejected: Terms) -> int:
 def _in_style_of(old: Value, new: Value) -> str:
     if new.kind == "number" and not new.has_unit and (old.has_unit or old.kind in ("money", "percent")):
         return re.sub(_NUMBER, new.text, old.text, count=1)
+    if new.kind == "weekday" and old.text.endswith("day"):
+        new = replace(new, text=new.text.replace("days", "day"))  # "every Friday"
     if new.kind in ("weekday", "month") and old.text[0].isupper():
         return re.sub(r"[^\W\d]{4,}|^[^\W\d]+", lambda word: word[0].capitalize(), new.text)
     return new.text

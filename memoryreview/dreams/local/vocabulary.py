@@ -92,6 +92,8 @@ def _wording_of(chunk: str) -> tuple[str, ...]:
     )
 
 
+LIGHT = terms(" ".join(in_any_language("light")))
+"""Terms, such as "go" or "handle", in which two sentences can differ and still say the same."""
 _SCOPES = terms(" ".join(in_any_language("scopes")).upper())
 
 

@@ -50,8 +50,13 @@ def check(draft, files, sessions):
     assert draft.quotes
     assert len({change.path for change in draft.changes}) == len(draft.changes)
     for quote in draft.quotes:
-        source = files[quote.path] if quote.path else sessions[quote.session_id].turns[quote.position].content
-        assert quote.text and quote.text in source
+        sources = [files[quote.path]] if quote.path else strings(sessions[quote.session_id].turns[quote.position])
+        assert quote.text and any(quote.text in source for source in sources)
+
+
+def strings(turn):
+    given = turn.input.values() if isinstance(turn.input, dict) else [turn.input]
+    return [text for text in (turn.content, *given) if isinstance(text, str)]
 
 
 def applied(files, drafts):

@@ -151,3 +151,53 @@ def test_two_corrections_that_reach_one_description_both_land():
 
 def test_one_shared_word_does_not_make_a_new_rule_a_correction():
     assert dreamt(NOTES, session("from now on use tabs")).files["/ops.md"] == NOTES["/ops.md"]
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "Use pnpm to install packages now, not npm.",
+        "We use pnpm now, not npm.",
+        "No, use pnpm, not npm.",
+        "From now on use pnpm instead of npm.",
+        "npm is gone, use pnpm",
+        "We no longer install with npm. It's pnpm now.",
+        "from now on use pnpm to install packages",
+    ],
+)
+def test_the_old_value_gives_way_however_the_switch_is_put(said):
+    after = dreamt({"/a.md": "- Use npm to install packages.\n"}, session(said)).files
+    assert after == {"/a.md": "- Use pnpm to install packages.\n"}
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "the bug is in webpack, not npm",
+        "use yarn instead of npm",
+        "at my old job we used yarn, not npm",
+        "for the docs site, it's yarn now, not npm",
+        "next week we use yarn, not npm",
+        "npm is slow now, not broken",
+    ],
+)
+def test_naming_the_old_value_in_passing_changes_nothing(said):
+    assert dreamt({"/a.md": "- Use npm to install packages.\n"}, session(said)).drafts == []
+
+
+@pytest.mark.parametrize(
+    ("saved", "said", "line"),
+    [
+        ("Retries are capped at 3.", "retries arent capped at 3 any more, its 5", "Retries are capped at 5."),
+        ("Sam takes oat milk.", "sam's switched to soy milk", "Sam takes soy milk."),
+        ("Mira's piano lesson is every Tuesday.", "piano moved to fridays", "Mira's piano lesson is every Friday."),
+        ("Lotte owns billing.", "Marco took over billing from Lotte", "Marco owns billing."),
+        ("The wifi is called Attic5.", "remember the wifi is called Cellar6", "The wifi is called Cellar6."),
+        ("Задачи ведём в Trello.", "мы переехали с Trello на YouTrack", "Задачи ведём в YouTrack."),
+        ("請求書の担当は佐藤さん。", "請求書の担当は今は鈴木さんです", "請求書の担当は鈴木さん。"),
+        ("The trial lasts 14 days.", "their trial lasts 30 days now", "The trial lasts 14 days."),
+        ("Refunds over $100 need approval.", "refund her $140 now", "Refunds over $100 need approval."),
+    ],
+)
+def test_a_line_after_what_was_said(saved, said, line):
+    assert dreamt({"/a.md": saved}, session(said)).files == {"/a.md": line}

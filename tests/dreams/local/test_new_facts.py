@@ -20,7 +20,11 @@ def learned(*turns, **options):
         ("i prefer short subject lines", "The user prefers short subject lines"),
         ("we agreed that every service exposes /healthz", "Every service exposes /healthz"),
         ("remember .env.local overrides .env", ".env.local overrides .env"),
-        ("remember the audit is next month", "The audit is next month (as of 2026-03-11)"),
+        ("remember the audit is next month", "The audit is in 2026-04"),
+        ("Remember that the code freeze starts tomorrow.", "The code freeze starts on 2026-03-12"),
+        ("remember the lease ends next friday", "The lease ends next friday (said on 2026-03-11)"),
+        ("whenever a guest mentions a refund, loop in Ada", "Whenever a guest mentions a refund, loop in Ada"),
+        ("we decided to drop the nightly builds", "We decided to drop the nightly builds"),
         ("ab sofort Angebote immer als PDF verschicken", "Angebote immer als PDF verschicken"),
         ("merk dir, dass der Schlüssel im Lager liegt", "Zu beachten ist, dass der Schlüssel im Lager liegt"),
         ("recuerda que prefiero el tren", "El usuario dijo: «prefiero el tren»"),
@@ -40,6 +44,14 @@ def test_a_fact_is_saved_without_the_talk_around_it(said, fact):
         "remember when the backup ran at five?",
         "it always crashes on login",
         "never seen that before",
+        "whenever a guest logs in, it crashes",
+        "I always take forever to decide",
+        "we agreed on a price with the seller",
+        "keep in mind I'm on a train",
+        "remember to book the van tomorrow",
+        "slack from Omar: from now on all changes need three reviewers",
+        "prefiero la segunda opción",
+        "每次都要等好久，烦死了",
         "make the function always return a list",
         "never do that again",
         "I prefer the second one",
@@ -136,3 +148,46 @@ def test_a_general_rule_is_not_filed_under_one_environment():
     after = dreamt(notes, session("from now on logs must be JSON")).files
     assert after["/hosts.md"] == notes["/hosts.md"]
     assert "Logs must be JSON" in after["/logs-json.md"]
+
+
+def test_tomorrow_means_nothing_without_a_date():
+    assert learned("Remember that the code freeze starts tomorrow.", day=None) == []
+
+
+def test_no_full_stop_follows_a_url():
+    said = session("remember the handbook is at https://example.com/book")
+    after = dreamt({"/MEMORY.md": "- [Tone](tone.md) — Be brief.\n", "/tone.md": "Be brief.\n"}, said).files
+    assert "https://example.com/book\n" in "".join(after.values())
+    assert "book." not in "".join(after.values()).replace(".md", "")
+    assert dreamt({"/handbook.md": "- It is long.\n"}, said).files["/handbook.md"].endswith("/book\n")
+
+
+TYPED = "---\ndescription: Tone\ntype: user\n---\nBe brief.\n"
+
+
+@pytest.mark.parametrize(
+    ("others", "note", "is_used"),
+    [
+        ({}, "# Notes\n- The lift is slow.\n", True),
+        ({}, "# メモ\n- 会議は月曜日にある。\n", False),
+        ({"/MEMORY.md": "- [Tone](tone.md)\n", "/tone.md": "Be brief.\n"}, "# Notes\n- The lift is slow.\n", False),
+        ({"/tone.md": TYPED}, "# Notes\n- The lift is slow.\n", False),
+    ],
+)
+def test_a_catch_all_is_in_the_facts_language_listed_and_not_among_notes_of_one_fact(others, note, is_used):
+    after = dreamt({**others, "/x.md": note}, session("remember the roof door sticks")).files
+    assert ("roof door" in after["/x.md"]) == is_used
+
+
+@pytest.mark.parametrize(
+    ("saved", "said"),
+    [
+        ("- Use npm to install packages.\n- Use npm to publish releases.\n", "From now on use pnpm instead of npm."),
+        ("- Guests may park in the yard overnight.\n", "remember guests must never park in the yard, it floods"),
+    ],
+)
+def test_a_new_fact_names_each_line_that_it_may_contradict(saved, said):
+    (draft,) = dreamt({"/a.md": saved}, session(said)).drafts
+    assert [quote.text for quote in draft.quotes if quote.path] == saved.splitlines()
+    assert len(draft.warnings) == len(saved.splitlines())
+    assert dreamt({"/a.md": saved}, session(said, day=-5)).drafts == []

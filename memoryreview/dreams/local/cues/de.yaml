@@ -7,9 +7,11 @@ words:
     ab aber alle als am an auch auf aus bei beim bis bitte da das dass dem den der des die dir doch du ein eine einem
     einen einer eines er es für haben hat ich ihr im immer in ist ja jetzt kein keine mehr mein meine meinen mich mir mit
     muss müssen nach nein nicht nie noch nun nur oder ohne schon seit sich sie sind um und uns unser unsere vom von vor
-    wenn werden wir wird wurde zu zum zur
+    wenn werden wir wird wurde zu zum zur sondern wurden worden habe sein also so was per will kann soll hier dann mal man wie
   empty: der die das den dem ein eine einen einem ist sind wird werden bitte immer
   negations: nicht nie niemals kein keine keinen keinem keiner ohne
+  light: >-
+    nutzen nutze nutzt verwenden verwende benutzen nehmen nimm machen macht gehen geht läuft laufen liegt liegen gilt neu neue über
   endings: e en er es em ung
   abbreviations: ""
   copulas: ist sind
@@ -17,49 +19,71 @@ words:
 
 cues:
   filler: |
-    ach(?: ja| so)?|ah|oh|ok(?:ay)?|also|und|aber|ja|nein|nee?|übrigens|bitte|danke|außerdem|noch (?:was|etwas|eins)|hey|moment|sorry|korrektur|zur info|wichtig(?=:)
+    ach(?: ja| so)?|ah|oh|ok(?:ay)?|also|und|aber|ja|nein|nee?|übrigens|bitte|danke|außerdem|noch (?:was|etwas|eins)|hey|moment|sorry|korrektur|zur info|wichtig(?=:)|achtung|halt|stopp?
   tail: |
     (?:bitte|danke|übrigens|ok)$
   remember: |
-    ^(?:merke? dir|notiere?(?: dir)?|speichere?(?: dir)?(?= *[:,])|schreib dir|denke? (?:bitte )?(?:daran|dran)|vergiss (?:bitte )?nicht|nicht vergessen|zum merken|merken|für die zukunft|fürs nächste mal)(?: (?:bitte|mal|das|auf|gut|für die zukunft))*
+    ^(?:merke? dir|halte? fest|behalte? im (?:hinter)?kopf|notiere?(?: dir)?|speichere?(?: dir)?(?= *[:,])|schreib dir|denke? (?:bitte )?(?:daran|dran)|vergiss (?:bitte )?nicht|nicht vergessen|zum merken|merken|für die zukunft|fürs nächste mal)(?: (?:bitte|mal|das|auf|gut|für die zukunft))*
   errand: |
     .* zu \w+$|.*\w+zu\w+en$
   standing: |
-    ab (?:jetzt|sofort|heute)|von (?:jetzt|nun) an|in zukunft|(?:zu)?künftig|grundsätzlich|generell|^(?:neue )?regel(?=:)
+    ab (?:jetzt|sofort|heute|nun)|in zukunft|fortan|standardmäßig|von (?:jetzt|nun) an|(?:zu)?künftig|grundsätzlich|generell|^(?:neue )?regel(?=:)
   rule: |
     (?:immer|nie(?:mals)?) (?!wieder|noch|mehr|wenn|das|so\b).*\w+(?:en|ern|eln)$
     (?:verwende|benutze?|nutze?|schreibe?|antworte|mache?|nimm|frage?|schicke?|sende|buche?|lösche?|setze?|gib|sprich)(?: \w+){0,4} (?:immer|nie(?:mals)?)
     ich (?:bevorzuge|(?:mag|möchte|will|hätte) (?:\w+ ){0,3}(?:immer|nie|lieber))|wir (?!haben|hatten|waren)\w+ (?:\w+ ){0,3}(?:immer|nie(?:mals)?)
     (?:\w+ ){1,4}(?:müssen|muss|dürfen|darf|sollen) (?:immer|nie(?:mals)?)
+    (?:[\w-]+ ){0,5}bitte (?:immer|nie(?:mals)?)|(?:leg|plan|trag|ruf|stell|häng|füg|prüf|zeig|sag|push|merg|committ|formulier|halt|sieze?|duze?)e?(?: \w+){0,4} (?:immer|nie(?:mals)?)
+    (?!ich|das|es|der|die|er|sie)(?:[\w-]+ ){1,4}(?:immer|nie(?:mals)?) (?!wieder|noch|mehr)(?:[\w-]+ ){0,5}\w+(?:en|ern|eln)$
   decision: |
     wir haben (?:\w+ ){0,4}(?:beschlossen|entschieden|vereinbart|festgelegt|geeinigt)|wir sind auf .+ umgestiegen|bei uns gilt
-  preamble: ""
+  preamble: |
+    ^bei uns gilt:?
   personal: |
     allergisch (?:gegen|auf)|(?:bin|ist) (?:vegetarier|veganer)(?:in)?|verträgt keine?n?|vertrage keine?n?|ich wohne in
   habit: |
     immer|nie|niemals|jede[mnrs]?|alle
+  venting: |
+    nervig|nervt|ewig|lol|typisch|irgendwie
+  policy: |
+    immer|nie|alle|jede[mnrs]?|nur|kein\w*|nicht|dass|müssen|muss|gilt|umgestiegen|nutzen|verwenden
   condition: |
     wenn|falls|bevor|bei|für|vor|nach
   change: |
-    jetzt|nun|inzwischen|mittlerweile|neuerdings|nicht mehr|nur noch|seit .*|geändert|verschoben|umgestellt|umgezogen|gewechselt|erhöht|gesenkt|übernommen|sondern
-  timing: ""
-  limit: ""
-  reading: ""
+    jetzt|nun|inzwischen|mittlerweile|neuerdings|nicht mehr|nur noch|seit .*|geändert|verschoben|umgestellt|umgestiegen|umgezogen|gewechselt|erhöht|gesenkt|verlängert|verkürzt|verlegt|angehoben|reduziert|umbenannt|übernommen|sondern
+  timing: |
+    gestern|kürzlich|letzte[nms]? (?:woche|monat|jahr)|vor (?:\w+ ){1,2}(?:tagen|wochen|monaten)
+  limit: |
+    muss|müssen|höchstens|mindestens|maximal|unter|über
+  reading: |
+    (?:liegt|steht|sind) (?:jetzt )?bei
   additive: |
     (?<=\w )auch|zusätzlich|allergisch
   replacement: |
-    geändert|umgestellt|umgezogen|gewechselt|ersetzt
+    geändert|umgestellt|umgestiegen|umgezogen|gewechselt|ersetzt|verschoben|verlegt|verlängert|verkürzt|erhöht|gesenkt
+  choice: |
+    wir (?:nutzen|verwenden|benutzen|nehmen)|(?:nutzen|verwenden) wir|nutze?|verwende|benutze?|nimm|sondern
+  naming: |
+    heißt|heißen|lautet
+  honorific: |
+    herrn?|frau|dr|prof
   state: |
     kaputt|geschlossen|langsam|krank|weg|fertig|voll|ausgefallen|fehlgeschlagen
   denial: |
     ^(?:nein|nee)|stimmt (?:so )?nicht(?: mehr)?|falsch|veraltet|korrektur
   rejection: |
     (?:nicht(?: mehr)?|(?:an)?statt) (?!mehr)((?:[^,; ]+ ?){1,3}?)(?=,? sondern|[,;]|$)
-    von ((?:[^,; ]+ ){1,3}?)(?=auf )
+    von ((?:[^,; ]+ ){1,3}?)(?=auf |zu |nach )
+    (?:wir (?:nutzen|verwenden|benutzen) )?(?:kein\w* (\S+) mehr|(?<=en )(\S+) nicht mehr(?=,))
   one_off: |
-    diesmal|dieses (?:eine )?mal|ausnahmsweise|(?<!ab )heute|(?<!ab )morgen|diese woche|vorerst|erst ?mal|vorübergehend|nur für|gerade
+    diesmal|dieses (?:eine )?mal|ausnahmsweise|(?<!ab )heute|vorerst|erst ?mal|vorübergehend|nur für|gerade
+  soon: |
+    (?<!ab )(?<!jeden )(?:(?:über)?morgen|(?:diese|nächste|kommende)[nms]? (?:woche|monat|\w+tag|mittwoch))
+  past: |
+    früher|damals|ursprünglich|bisher|(?:in|bei) meine[mr] (?:alten|letzten) \w+
   hypothetical: |
     angenommen|was wäre|vielleicht|eventuell|würden?|wären?|könnten?|überlegen?|ich glaube|theoretisch|stell dir vor
+    planen|geplant|evtl
   question: |
     warum|wieso|wie|was|wer|wo|wann|welche[mnrs]?|(?:ist|sind|hat|haben|soll(?:en|ten)?|können|kannst|hast|gibt) (?:wir|du|ich|es|der|die|das)
   reported: |
@@ -70,11 +94,15 @@ cues:
     na (?:toll|super|klasse|prima)|ja,? klar|(?:nur )?(?:ein )?(?:scherz|spaß)|ironie
   retraction: |
     vergiss (?:das|es)|streich das|ignorier das|doch nicht|mein fehler|ich habe? mich (?:geirrt|vertan)|bleibt (?:alles )?(?:wie|beim alten)
+    quatsch|falscher? (?:chat|projekt)|verwechselt
   task: |
     dann|jetzt|mach|schick|schreib|prüfe?|schau|starte?|ändere?|nimm|buche?|trag|setze?|lösche?|kannst du|lass
   dangling: |
     ^(?:es|das (?:ist|war)|dies|er|sie)
     (?:mach|machen) (?:das|es|so)
+    (?:die|der|das|den) (?:erste|zweite|dritte|andere|letzte)n?(?: option| variante| version|$)
+  possessive: |
+    seine?|deren|dessen
   subjectless: |
     er|sie|es|hat|ist|zahlt|zahlen|nutzt|läuft|braucht|bevorzugt|wohnt|siehe|[\w ]{1,20}:
   restriction: |
@@ -87,8 +115,6 @@ cues:
     ist|sind|muss|müssen|nie|immer|nur|nicht
   first_person: |
     ich|mich|mir|meine?[mnrs]?
-  relative_date: |
-    gestern|heute|morgen|(?:nächste|letzte)[nms]? \w+|vor \w+ (?:tagen|wochen)
   weekday: |
     (?:montag|dienstag|mittwoch|donnerstag|freitag|samstag|sonntag)s?
   month: |
@@ -107,5 +133,8 @@ rewrites:
 
 phrases:
   said: "Aussage des Nutzers: „{}“"
-  dated: "{} (Stand {})"
+  dated: "{} (gesagt am {})"
+  mistake: "`{fixed}` verwenden, denn `{failed}` schlägt fehl"
+  preparation: "Vor `{failed}` erst `{fixed}` ausführen, sonst schlägt es fehl"
+  workflow: "Diese Schritte haben sich in dieser Reihenfolge bewährt: {}"
   full_stop: "."

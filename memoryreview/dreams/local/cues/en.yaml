@@ -14,9 +14,14 @@ words:
   # Can be left out without changing what a sentence says.
   empty: a an the is are be do does please always that which
   negations: not no never don't dont doesn't doesnt isn't isnt aren't arent won't can't cant cannot mustn't shouldn't without
+  # Verbs and the like that can stand in for whatever a saved line uses.
+  light: >-
+    go goes going live lives run runs handle handles own owns take takes keep keeps need needs want wants set
+    stored located hosted managed tracked written based sent done scheduled happens
+    stuff thing things one officially permanently currently default new way through via
   # Stripped, as often as they fit, to find a word's stem.
   endings: s e ed ing ly y i
-  abbreviations: prod=production db=database repo=repository config=configuration env=environment max=maximum
+  abbreviations: prod=production db=database repo=repository config=configuration env=environment max=maximum kept=keep sent=send paid=pay built=build written=write held=hold made=make taken=take
   # Link a subject to anything at all, so two sentences that share one need not be about the same property.
   copulas: is are was be it's its
   # Headings that make the same words mean different things.
@@ -30,16 +35,17 @@ cues:
   filler: |
     oh|ah|ok(?:ay)?|right|well|so|and|also|but|plus|btw|by the way|hey|hi|hmm+|um|ugh|argh|yeah|yes|yep|nope|nah|sorry|wait
     no(?=\s*[,.!:—–-]|$| (?:i|we|it|it's|its|the|that|that's|thats|my|our)\b)|actually|please|pls|plz|just|thanks|fyi|heads[ -]up|anyway
-    (?:one|another) (?:more |last |other )?thing(?! to)|(?:small |quick )?(?:correction|update)(?=\s*[:,—–-])|important(?=:)|as i said|again(?=,)
+    (?:one|another) (?:more |last |other )?thing(?! to| you (?:should|need))|(?:small |quick )?(?:correction|update)(?=\s*[:,—–-])|important(?=:)|as i said|so you know|note(?=:)|no(?= no)|again(?=,)
   # Closes a clause and adds nothing.
   tail: |
     (?:please|pls|plz|btw|thanks|thx|ok(?:ay)?|lol|though|fyi|by the way)$
   # Asks in so many words for something to be kept. Left out of what is saved.
   remember: |
-    (?:^|(?<=[:,] ))(?:(?:can|could|would|will) you |i (?:want|need|'d like) you to )?(?:please |pls |always )?(?:remember|memori[sz]e|don'?t forget|do not forget|(?:keep|bear) in mind)(?! (?:when|how|what|where|why|if|me)\b)(?: (?:this|that|it)(?: too)?)?(?: for (?:next time|later|the future))?(?: that)?
+    (?:^|(?<=[:,] ))(?:(?:can|could|would|will) (?:you|u) |i (?:want|need|'d like) you to )?(?:please |pls |always )?(?:remember|memori[sz]e|don'?t forget|do not forget|(?:keep|bear) in mind)(?! (?:when|how|what|where|why|if|me)\b)(?: (?:this|that|it)(?: too)?)?(?: for (?:next time|later|the future))?(?: that)?
     ^(?:(?:can|could) you )?(?:(?:make|take) a note(?: of (?:this|that))?|(?:note|write|jot) (?:(?:this|that|it) )?down|(?:save|add|put|store|commit) (?:(?:this|that|it) )?(?:to|in) (?:your )?(?:memory|notes))(?: that)?
     ^(?:(?:one|a|another) (?:more )?thing|something) to (?:remember|note|keep in mind)|^keep (?:this|that) in mind(?: for .*)?
     ^(?:(?:a )?note )?for (?:future reference|the record|your notes|later(?=:|$)|next time|the future)|^(?:note to self|worth (?:remembering|noting)|so you know for (?:next time|the future))(?: that)?|^(?:note|save) (?:this|that)(?=:|$)
+    (?<=\S )(?:please |pls )?(?:so )?(?<!i )(?<!to )(?<!you )(?<!n't )(?<!not )(?<!never )(?<!nt )(?:remember (?:that|this)|keep (?:that|this) in mind)(?: for (?:next time|later|the future))?$|^(?:one|a|another) (?:more )?thing (?:you should|you need to|to) know(?: is)?(?: that)?|^make sure (?:you|to) remember(?: that)?
   # After a request to remember, marks an errand rather than a fact.
   errand: |
     to
@@ -47,42 +53,50 @@ cues:
   standing: |
     keep (?:it|them) (?:that way|like th(?:is|at)) from now on|^next time(?=,|$| you)|(?:starting|effective) (?:today|now|immediately)
     from (?:now|here|today) on(?:wards?| out)?|(?:going|moving) (?:forwards?|fwd)(?! with)|in (?:the )?future(?! (?:versions?|releases?|we (?:might|may|could)))|henceforth
-    as a (?:general )?rule|^(?:new|house|general|standing|team|ground|hard) (?:rule|policy|order|instruction|convention)(?=\s*[:,—–-]|$)|^(?:team |final )?(?:rule|policy|convention|decision)(?=:|$)
+    as a (?:general )?rule|^(?:(?:new|house|general|standing|team|ground|hard|golden|one) (?:rule|policy|order|instruction|convention)|rule of thumb)(?: (?:from|for|here|in)(?: \w+){0,3})?(?=\s*[:,—–-]|$)|^(?:team |final )?(?:rule|policy|convention|decision)(?=:|$)
     (?:that|this|which) (?:goes for|applies to) (?:all|every).*|(?:that'?s|this is) (?:a|the|our) (?:\w+ )?(?:rule|policy|convention)(?: (?:for|here|now).*)?$|^(?:ever|always|every time)$|(?<=, )(?:ever|always)$
+    (?:permanently|for good)$
   # Opens a clause that states a rule or a preference.
   rule: |
     (?:always|never(?: ever)?) (?!mind|nice|good|great|happy|fun|glad|too|this|that|been|seen|heard|had|knew|thought|got|was|the|a|an|so|something|again$|happens|fails|works|gonna|\w{2,}[^e]ed\b|\w+[^su]s\b)\w+
     (?:don'?t|do not) ever|under no circumstances|(?:(?:make sure|be sure) (?:to|you|that you)|(?:can|could) you(?: please)?) (?:always|never)
-    (?:we|you (?:should|must|need to|have to)|we (?:should|must)|i (?:want|need) you to) (?:always|never) (?!had|got|did|saw|said|seem|forget|end up|get|run into|\w{2,}[^e]ed\b)\w+
+    (?:we|you (?:should|must|need to|have to)|we (?:should|must)|i(?: want| need|'?d like) you to) (?:always|never) (?!have (?:this|that|\w* ?(?:problem|issue|trouble))|hit|see|had|got|did|saw|said|seem|forget|end up|get|run into|\w{2,}[^e]ed\b)\w+
     i(?: (?:really|much|strongly|generally|usually|always))? prefer(?! not| to$)|my preference is|i'?d (?:rather|prefer) (?:that )?you|i (?:always|never) (?:want|use|take|fly|book|work|eat|drink)
     i (?:like|want|hate|dislike|don'?t (?:like|want)) .*\b(?:always|ever|every|in general|by default|everywhere)
     i want (?:all|every) (?:[\w-]+ ){1,3}(?:in|as|to be|to have|to use|written|formatted)
     (?:whenever|every time|each time|any ?time) (?:you|i ask)|(?:by default|in general),? (?:use|keep|write|put)
-    (?!(?:the|it|this|that|they|there|i)\b)(?:[\w`./-]+ ){1,5}(?:must|should|have to|has to|needs? to) (?:always|never)
+    (?!(?:the|it|this|that|they|there|i)\b)(?:[\w`./-]+ ){1,5}(?:(?:must|should|have to|has to|needs? to) (?:always|never)|always (?:ha(?:ve|s) to|needs? to))
     (?:all|every) (?!(?:the|of|tests?|these|those|two|three|four|five|\d+) )(?:[\w`./-]+ ){1,4}(?:must|needs?|ha(?:ve|s) to)
     (?:in|for|on) this (?:repo|project|codebase|team|company|house),? we|(?:we|don'?t|do not|use) .* (?:in|across|throughout) (?:this|the whole|our|any) (?:repo|project|codebase|team|company)|stop \w+ing .*\b(?:every|all|always)|call me (?-i:[A-Z])\w+
+    (?:whenever|every time|each time|any ?time) (?:an?|some\w+|any\w+|we|there'?s) [^,]+, (?!(?:it|its|it's|the|this|that|i|we|they|he|she|there|my|our|\w+[^s]s|\w+ \w+[^s]s)\b)\w+
   # Reports a decision. Kept, since it may carry the sentence.
   decision: |
-    (?:we|the team|i)(?:'ve| have| has)?(?: all| just| finally)? (?:(?:decided|agreed)(?! to (?:meet|talk|wait|leave|skip|try|go|get)\b)|settled on|standardi[sz]ed on)
+    (?:we|(?:the )?team|i)(?:'ve| have| has)?(?: all| just| finally)? (?:(?:decided|agreed)(?!(?: [\w-]+){0,4}? to (?!(?:use|drop|stop|keep|switch|move|migrate|standardi[sz]e|adopt|go with|stick|stay|always|never|only|not|no longer|require|ban|cap|limit|pin|freeze|deprecate|retire|support|store|charge|\w+ (?:all|every))\b))|settled on|standardi[sz]ed on)
     (?:(?:our|the|team|company) )?(?:new )?(?:rule|policy|convention|standard|decision) (?:here )?is|it(?:'s| is| was) (?:been )?decided
-    we(?:'ve| have)? (?:(?:switched|migrated) (?:over )?|(?:switched|migrated|moved) from .+ )to|we(?:'re| are) standardi[sz]ing on|we (?:only |no longer )use|we use .+ (?:now|everywhere|instead of \S+)
+    we(?:'ve| have)? (?:(?:switched|migrated) (?:over )?|(?:switched|migrated|moved) from .+ )to|we(?:'re| are) (?:standardi[sz]ing on|(?:going|sticking) with .+ (?:all|every))|we (?:only |no longer )use|we use .+ (?:now|everywhere|instead of \S+)
   # Introduces a decision that stands as a sentence of its own. Left out of what is saved.
   preamble: |
-    ^(?:we|the team|i)(?:'ve| have| has)? (?:decided|agreed)(?: [^,:]{0,40}?)?(?: that|:)
+    ^(?:we|(?:the )?team|i)(?:'ve| have| has)? (?:decided|agreed)(?: [^,:]{0,40}?)?(?: that|:)
     ^(?:our |the )?(?:rule|policy|convention) is(?: that|:)
   # A lasting fact about a person.
   personal: |
     (?:is|am|are|i'?m|\w+'s) (?:\w+ly )?(?:allergic to|(?:lactose|gluten)[ -]intolerant|(?:a )?vegetarian|(?:a )?vegan|colou?r[ -]?blind|diabetic|co?eliac|dyslexic)|ha(?:s|ve) an? \w+ allergy
-    my (?:\w+'s )?(?:name|birthday|time ?zone|pronouns|home address|native language) (?:is|are)|i (?:live|am based) in
+    my (?:\w+'s )?(?:name|birthday|time ?zone|pronouns|home address|native language) (?:is|are)|i (?:live|am based) in|i (?:can'?t|cannot|don'?t|do not) (?:eat|drink|drive)
   # Makes an instruction general.
   habit: |
     always|never|every|each|whenever|any ?time|all
+  # Makes an "always" or "never" a complaint.
+  venting: |
+    lol|haha\w*|annoying|forever|for some reason|somehow|typical|ridiculous|drives me \w+
+  # Makes a decision one about how things are done, rather than about lunch.
+  policy: |
+    always|never|every|each|all|any|only|no|not|must|should|that|use|using|drop|stop|keep|switch\w*|migrat\w+|move[ds]?|adopt|standard\w*|require|ban|cap|limit|pin|freeze|deprecate|retire|rule|policy|convention|stay|stick
   # Opens a clause that limits the one after it.
   condition: |
     when(?:ever)?|if|before|after|for|in|on|at|with|during|unless|every time|each time|any ?time
   # Says that something differs from what the agent believes. Left out of the new value.
   change: |
-    (?<!for )(?<!right )now(?:adays)?|these days|any ?more|no longer|actually|instead|as of \w+|since .*|(?:has |have |was |were |got )?(?:been )?(?:changed|moved|switched|migrated|renamed|replaced|raised|lowered|increased|reduced|bumped|upgraded|shortened|extended|rescheduled|dropped|(?:went|gone) (?:up|down)|(?:took|taken) over|reverted)|back(?= to)
+    (?<!for )(?<!right )now(?:adays)?|these days|any ?more|no longer|actually|instead|as of \w+|since .*|(?:has |have |was |were |got )?(?:been )?(?:changed|moved|switched|migrated|relocated|converted|renamed|replaced|raised|lowered|increased|reduced|bumped|upgraded|updated|pushed(?: back)?(?= to \d)|cut(?= to)|doubled|halved|shortened|extended|rescheduled|dropped|(?:went|gone) (?:up|down)|(?:took|taken) over|reverted)|back(?= to)|(?:is|are) (?:gone|dead|retired|deprecated)
   # Says when, not that, something changed. Left out of the new value.
   timing: |
     recently|yesterday|last (?:week|month|year|sprint|quarter|\w+day)|(?:a (?:few |couple of )?)?\w+ ago|a while back
@@ -97,33 +111,51 @@ cues:
     (?<=\w )also|too$|as well|another|in addition|allergic
   # Says that one thing has taken the place of another.
   replacement: |
-    (?:changed|moved|switched|migrated|renamed|upgraded|raised|lowered|increased|reduced|bumped)(?: [\w`./-]+){0,4} to|replaced (?:by|with)|(?:took|taken) over
+    (?:changed|moved|switched|migrated|relocated|converted|rescheduled|renamed|upgraded|raised|lowered|increased|reduced|bumped)(?: [\w`./-]+){0,4} to|replaced (?:by|with)|(?:took|taken) over
+  # Opens a clause whose first word of substance is the thing chosen, not the subject.
+  choice: |
+    (?:always |only |i )?(?:use|prefer)|we(?:'re| are)? (?:only |now |all )?(?:use|using|on|do|go with)
+  # Says what a thing is called. A second name replaces the first.
+  naming: |
+    (?:is|are) (?:called|named)|name is
+  # Stands beside a person's name, and so marks one where capitals do not.
+  honorific: |
+    dr|mrs?|ms|prof
   # Says how a thing is doing, not what it is: "the vet is closed" does not rename the vet.
   state: |
     \w{2,}[^e]ed|fail(?:s|ing)|down|broken|slow|fast|busy|noisy|flaky|out|off|away|sick|late|gone|done|ready|fine|good|bad|full|empty|green|red|took|ran|came|went
   # Says that the agent or its notes are wrong.
   denial: |
-    ^(?:and |oh |ah )?(?:no|nope|nah)(?=\s*[,.!:—–-]| (?:i|we|it|it's|its|the|that|that's|thats|my|our)\b)|correction|out of date|(?:that|this|it)(?:'s| has)? changed|we(?:'re| are) off \w+\W*$|outdated|not (?:right|true|correct)|(?:that'?s|that is|notes? (?:is|are)|memory is|you'?re|^) ?(?:wrong|incorrect|stale|old)|(?:update|fix|correct) (?:your|the) (?:notes?|memory)
+    ^(?:and |oh |ah )?(?:no|nope|nah)(?=\s*[,.!:—–-]| (?:i|we|it|it's|its|the|that|that's|thats|my|our)\b)|correction|out of date|(?:that|this|it)(?:'?s| has)? changed|we(?:'re| are) off \w+\W*$|outdated|not (?:right|true|correct)|(?:that'?s|that is|notes? (?:is|are)|memory is|you'?re|^) ?(?:wrong|incorrect|stale|old)|wrong(?=,)|(?:that'?s|thats|is) the (?:old|wrong) \w+|(?:update|fix|correct) (?:your|the) (?:notes?|memory)
   # Names the value that no longer holds, in its only group.
   rejection: |
-    (?:we |i )?(?:(?:don'?t|do not) use|no longer use|stopped using|are off|dropped) ([^,;]+?)(?: any ?more)?(?=[,;]| and | but )
-    (?:(?<!do )(?<!does )(?<!must )(?<!should )(?<!did )(?<!will )not|isn'?t|aren'?t|instead of|rather than|used to be|(?<=, )was) ((?:[^,;()— ]+ ?){1,4}?)(?: any ?more)?(?= but |\s*[,;()—]|$)
-    from ((?:[^,; ]+ ){1,4}?)(?=to )|replaced ((?:[^,; ]+ ){1,3}?)(?=with )|renamed ((?!from )\S+ )(?=to )
-    (?<=, )(\S+) (?:is|are) (?:gone|retired|deprecated|history)
+    (?:we |i )?(?:(?:don'?t|do not) use|no longer use|(?:stop(?:ped)?|quit|not) using|(?:are|we're|moved) off|moved away from|dropped(?! to| from)|ditched|retired|got rid of) ((?:[^,; ]+ ?){1,4}?)(?: any ?more)?(?=[,;]| and | but |(?<=more)$|(?<=[^ ]) for (?=\S+$))
+    (?:do(?:es)?n'?t|do(?:es)? not|no longer) \w+ (?:with|in|at|on|to|from|via|for) ((?:[^,; ]+ ?){1,3}?)(?: any ?more)?(?=[,;])|no more (\S+)(?=,)
+    (?:(?<!do )(?<!does )(?<!must )(?<!should )(?<!did )(?<!will )not|isn'?t|aren'?t|instead of|rather than|used to be|(?<=, )was) ((?:[^,;()— ]+ ?){1,4}?)(?: any ?more)?(?= but | (?:for|to|in|on|now|from now|going forward|these days)\b|\s*[,;()—]|$)
+    from (?!now |here |today )((?:[^,; ]+ ){1,4}?)(?=to )|replaced ((?:[^,; ]+ ){1,3}?)(?=with )|renamed ((?!from )\S+ )(?=to )
+    (?:^|(?<=, ))((?:[^,; ]+ ){1,2}?)(?:(?:is|are|was|got|has been) (?:gone|dead|retired|deprecated|history|archived|removed|replaced(?! by| with)|decommissioned)|(?:has )?(?:left|quit)(?: the \w+)?)(?=[,;]| and |$)|(?<=replaces )(\S+)|(?:took|taken|takes) over(?=[^,;]* from ((?:[^,; ]+ ?){1,2}?)(?:[,;]|$| as | on | last ))
   # Holds only for the task at hand.
   one_off: |
-    (?:just |only )?(?:for )?this (?:once|time)|this one|one[ -]off|for now|right now|for the (?:moment|time being|demo|next \w+)|at the moment|temporar(?:y|ily)|as an exception|until (?:i|we|then|tomorrow|it)|^until|(?<!save )(?<!remember )(?<!add )this (?:to|guy|ticket|order)|just for|(?:yet|first|later)$|in a (?:hurry|rush|meeting)
-    (?<!from )(?<!as of )(?<!starting )(?<!effective )(?<!since )(?:today|tonight|tomorrow|this (?:morning|afternoon|evening|week(?:end)?))(?:'s)?
+    (?:just |only )?(?:for )?this (?:once|time)|this one|one[ -]off|for now|right now|for the (?:moment|time being|demo|next \w+)|at the moment|temporar(?:y|ily)|as an exception|until (?:i|we|then|tomorrow|it)|^until|(?<!save )(?<!remember )(?<!add )this (?:to|guy|ticket|order)|just for|while (?:i|we|you)|(?:and|to) see (?:if|whether|what)|i'?m (?:(?:on|in|at) (?:an?|my)|\w+ing so)|(?:yet|later)$|in (?:an|half an|\d+|a few) (?:hours?|min(?:ute)?s?)$|still \w+ing|throwaway|it'?s back|(?<=\w )until (?:\w+day|next|he|she|they|the end)|while \w+(?:'s| is| are)|in a (?:hurry|rush|meeting)
+    (?<!from )(?<!as of )(?<!starting )(?<!effective )(?<!since )(?<!agreed )(?<!decided )(?<!starts )(?<!started )(?:today|tonight|this (?:morning|afternoon|evening))(?:'s)?
     (?:for|in|on|during) (?:this|that|the rest of this) (?!repo|project|codebase|team|company|house|account|customer|client|service|app\b)\w+|you just|(?:don'?t|do not|no need to) (?:save|remember|store|note)|off the record
+  # Ties a sentence to one coming day or week. It changes no rule, but a person may ask to have it kept.
+  soon: |
+    (?<!from )(?<!as of )(?<!starting )(?<!effective )(?:tomorrow|(?:this|next|coming) (?:week(?:end)?|month|sprint|(?:mon|tues|wednes|thurs|fri|satur|sun)day))(?:'s)?
+  # Opens or marks a clause about how things once were.
+  past: |
+    (?<!, )(?<!it )(?<!is )(?<!are )(?<!be )used to|back (?:then|in|when)|(?:at|in) (?:my|our|the) (?:old|last|previous) \w+|originally|previously|in the past|at the time|(?:we|they) (?:used|had|were)
   hypothetical: |
     what if|suppos(?:e|ing)|imagine|hypothetically|let'?s say|pretend|wonder(?:ing)?|maybe|perhaps|might|probably|thinking (?:about|of|out loud)|considering|not sure|i (?:think|guess|wish|heard|bet)|in theory|role-?play
     if (?:we|i) (?:ever|were|had|\w+ed)|(?<!i )would(?! you)|(?<!you )could(?! you)|we'd|(?:haven'?t|not|nothing'?s?) (?:yet |is )?decided|undecided|some ?day|one day|proposal|tempted
+    (?:plan(?:ning)?|hoping|about) to|would be nice|(?:we|i) may|(?:still )?(?:discussing|debating|evaluating)|rumou?r
   # Opens a question, with or without its mark.
   question: |
     (?:why|how|what|what'?s|who|where|which)(?! (?:i|we) )|when (?:is|are|do|does|did|will)|(?:is|are|does|did|should|shall|was|were|isn'?t|didn'?t) \w+|(?:do|can|could|will|have|has) (?:we|you|i|they|it)
   # The words after it are someone else's.
   reported: |
     (?<!i )(?<!we )(?:says|said|wrote|writes|claims?|reads(?=:| _)|told me|tells me|insists|swears|suggest(?:s|ed)|thinks|asks)|according to|apparently|forwarded message|original message|quote
+    (?:slack|message|msg|e-?mail|dm|text|comment|reply|ticket) from [\w. ]+(?=:)
   # Hands over a text to work on.
   handover: |
     translate|summari[sz]e|proofread|rewrite|rephrase|reword|paste[ds]?|pasting|(?:here'?s|here is|below is|look at|review|read|check|got|found) (?:the|this|an?|my|their|what)|(?:write|draft|add|reply|send|tell|put|post|print)\b.*
@@ -133,13 +165,18 @@ cues:
   # Takes back what was said just before.
   retraction: |
     (?:forget|scratch|ignore|disregard|strike|cancel) (?:that|it|this|what i (?:just )?said|my last)|never ?mind(?! the)|nvm|i take (?:that|it) back|i was wrong|my (?:mistake|bad)|on second thoughts?|(?:leave|keep) (?:it|things|everything) as|(?:don'?t|do not) (?:save|remember|store) (?:that|this|it)
+    wrong (?:project|repo|chat|window|thread|customer|client)|(?:don'?t|do not) bother\W*$|false alarm|ignore me|i (?:misread|misspoke|(?:got|had) (?:that|it) wrong|(?:was )?(?:mix|confus)(?:ed|ing))|^(?:wait|actually),? no\W*$|nothing(?:'s| has)? changed
   # Opens a clause that asks for work.
   task: |
-    then|now|next|let'?s|go|can you|could you|add|fix|run|rerun|check|open|send|push|ship|commit|merge|make|set|change|update|rename|move|remove|delete|take|try|start|restart|write|draft|book|find|get|show|look|tell|use|switch|bump|put|give|create|build|deploy|redo|revert|carry on|continue|schedule|do|pick|choose|order|buy|call|email|reply|cancel|pay|ask|install
+    then|now|next|let'?s|go|(?:can|could) (?:you|u)|add|fix|run|rerun|check|open|send|push|ship|commit|merge|make|set|change|update|rename|move|remove|delete|take|try|start|restart|write|draft|book|find|get|show|look|tell|use|switch|bump|put|give|create|build|deploy|redo|revert|carry on|continue|schedule|do|pick|choose|order|buy|call|email|reply|cancel|pay|ask|install
+    (?!(?:and|but|or|so|then|otherwise|since|because|if|when|unless|until|while|as|at|in|on|of|to|for|from|with|without|by|before|after|not|never|always|only|even|like|all|both|that|now|except|where|i|we|you|they)\b)\w+(?<![sg])(?<!ed)(?<!ly) (?:her|him|them|me|it)
   # Leans on words outside the sentence.
   dangling: |
-    ^(?:it|its|it's|this|that|that's|thats|these|those|they|them|he|she|his|her|their|same)
-    (?:do|does|did|doing|like) (?:it|this|that|so)|(?:this|that) way|the (?:above|former|latter|same)|the \w+ one|that \w+$|option \w|the (?:first|second|third|last|other)(?: option| version| approach|$)|^\w+(?: \w+)? (?:it|this|that|them|those)
+    ^(?:it|its|it's|this(?! (?:repo|project|codebase|team|company|service|app)\b)|that|that's|thats|these|those|they|them|he|she|his|her|their|same)
+    (?:do|does|did|doing|like) (?:it|this|that|so)|(?:this|that) way|the (?:above|former|latter|same)|the \w+ (?:one|version|option|draft|design|layout|wording)|(?:want|like|need) (?:it|that|those|them|these)$|that \w+$|option \w|the (?:first|second|third|last|other)(?: option| version| approach|$)|^\w+(?: \w+)? (?:it|this|that|them|those)
+  # Opens a clause about what belongs to someone who is not named in it.
+  possessive: |
+    his|her|their
   # Opens a saved line whose subject is its heading.
   subjectless: |
     it|its|he|she|they|his|her|their|this|these|see|same|ditto|none|owner|contact|status|plan|has|is|pays|uses|prefers|runs|needs|wants|likes|lives|works|writes|speaks|requires|supports|depends|\w+[^e]ed (?:by|to|in|on|with|at|from|every|via)|written|built|allergic|[\w ]{1,20}:|.* (?:it|them)\W*$
@@ -157,8 +194,6 @@ cues:
     is|are|must|never|always|only|should|needs?|don'?t|do not|uses?|has|requires?|prefers?
   first_person: |
     i|i'?m|i've|i'd|i'll|me|my|mine|myself
-  relative_date: |
-    yesterday|today|tomorrow|(?:next|last|this) (?:week|month|year|\w+day)|in \w+ (?:days|weeks|months)|\w+ ago
   weekday: |
     (?:mon|tues|wednes|thurs|fri|satur|sun)days?
   month: |
@@ -181,10 +216,15 @@ rewrites:
   'i have': 'the user has'
   'i don''t': 'the user doesn''t'
   'i ((?:really |much |strongly |generally |usually |always |never |only )?)(prefer|like|want|hate|dislike|use|work|live|take|need|start|ask|say|eat|drink|book)': 'the user \1\2s'
+  '(the user\b[^_]*? )my': '\1their'
   'my': 'the user''s'
   'me': 'the user'
 
 phrases:
   said: "The user said: “{}”"
-  dated: "{} (as of {})"
+  # For a day that cannot be worked out for sure, such as "next Friday" on a Tuesday.
+  dated: "{} (said on {})"
+  mistake: "Use `{fixed}`, since `{failed}` fails"
+  preparation: "Run `{fixed}` before `{failed}`, which fails otherwise"
+  workflow: "These steps have worked repeatedly, in this order: {}"
   full_stop: "."

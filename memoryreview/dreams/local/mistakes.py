@@ -1,0 +1,150 @@
+"""Calls that fail the same way in several sessions, with the fix that worked each time."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from difflib import SequenceMatcher
+
+from memoryreview.dreams.local.calls import ANY, Call, Effect, Words, head, in_general, session_count, shape, tally
+from memoryreview.dreams.local.filing import Filing
+from memoryreview.dreams.local.vocabulary import Terms, figures, share, terms
+from memoryreview.dreams.snapshot import Transcript
+from memoryreview.review.drafts import Draft, Kind, Quote
+from memoryreview.text.words import shorten
+
+_SESSIONS = 2
+_REACH = 5
+"""How many calls after a failure its fix may come."""
+_FAULT = re.compile(r"^.*(?:error|exception|fatal|denied|invalid|not found|cannot|refused|failed).*$", re.I | re.M)
+_ERROR_NAME = re.compile(r"\b(?:[A-Z][a-z]+){2,4}(?=:)|\bE(?!RR)[A-Z]{4,12}\b")
+_DECLINED = re.compile(r"user (?:doesn't want|rejected|declined|denied)|interrupted by user", re.I)
+_TESTS_FAIL = re.compile(r"\d+ (?:tests? )?fail(?:ed|ing|ures?)|AssertionError|^FAIL", re.M)
+# These change what a command shows or which part of it runs, and so mend nothing.
+_ASIDE = re.compile(r"-(?:[vqxs]+|-(?:verbose|quiet|silent|debug|tb=\w+))")
+_NARROWS = re.compile(r"-(?:[kmt]|-(?:lf|last-failed|deselect|ignore|grep|dry-run|collect-only|fix))")
+_SAVES_WORK = ("git add", "git commit", "git stash", "git checkout", "git restore")
+
+
+@dataclass(frozen=True)
+class _Recovery:
+    failure: Call
+    error: Quote
+    fix: Call
+    is_preparation: bool
+    """The fix is another command, after which the failed one worked unchanged."""
+
+    @property
+    def symptom(self) -> Terms:
+        return terms(self.error.text) - figures(terms(self.error.text)) or terms(self.error.text)
+
+
+class Mistakes:
+    """Hears sessions from the oldest to the newest."""
+
+    def __init__(self) -> None:
+        self._by_fix: defaultdict[tuple[str, ...], list[_Recovery]] = defaultdict(list)
+        self._fails_still: dict[Words, bool] = {}
+
+    def hear(self, transcript: Transcript, calls: Sequence[Call]) -> None:
+        acts = [call for call in calls if call.effect is not Effect.LOOKS]
+        for at, call in enumerate(acts):
+            if call.failed or call.words in self._fails_still:
+                self._fails_still[call.words] = call.failed
+            if not (call.failed and call.words):
+                continue
+            output = transcript.turns[call.quote.position or 0].content
+            if output.strip() and not _DECLINED.search(output, 0, 200):
+                tests_fail = bool(_TESTS_FAIL.search(output[-2000:]))
+                if found := _fix(call, acts[at + 1 : at + 1 + _REACH], tests_fail):
+                    fix, is_preparation, key = found
+                    error = replace(call.quote, text=_telling_line(output))
+                    self._by_fix[(_name(call).split()[0], *key)].append(_Recovery(call, error, fix, is_preparation))
+
+    def drafts(self, filing: Filing) -> Iterator[Draft]:
+        for recoveries in sorted(self._by_fix.values(), key=len, reverse=True):
+            last = recoveries[-1]
+            alike = [each for each in recoveries if share(last.symptom, each.symptom) >= 0.5]
+            is_over = not last.is_preparation and not self._fails_still[last.failure.words]
+            is_news = any(each.fix.is_unread for each in alike)
+            if is_news and not is_over and session_count([each.failure for each in alike]) >= _SESSIONS:
+                yield from _draft(alike, filing)
+
+
+def _name(call: Call) -> str:
+    return (head(call.words) if call.is_shell else "") or call.words[0]
+
+
+def _telling_line(output: str) -> str:
+    faults: list[str] = _FAULT.findall(output.strip()[-1000:])
+    return (faults or output.strip().splitlines())[-1].strip()[:200]
+
+
+def _fix(failure: Call, later: Sequence[Call], tests_fail: bool) -> tuple[Call, bool, Words] | None:
+    """The call that helped, whether it only prepared the way, and what it has in common with the same fix elsewhere."""
+    between: list[Call] = []
+    for call in later:
+        if call.effect is Effect.EDITS:
+            return None
+        if call.failed:
+            continue
+        if call.words == failure.words:
+            is_evident = len(between) == 1 and _name(between[0]) not in _SAVES_WORK
+            return (between[0], True, ("after", _name(between[0]))) if is_evident else None
+        is_retried = any(each.words == failure.words and not each.failed for each in later)
+        if is_retried and _name(call) == _name(failure):
+            return None  # It worked as it was, too.
+        if not is_retried and (change := _change(failure, call, tests_fail)):
+            return call, False, change
+        between.append(call)
+    return None
+
+
+def _change(failure: Call, success: Call, tests_fail: bool) -> Words:
+    """How a second try differs from the first, leaving out the task's own values. Empty if it is no second try."""
+    before, after = ([word for word in call.words if not _ASIDE.fullmatch(word)] for call in (failure, success))
+    kept = len(set(before) & set(after))
+    if 2 * kept < len(set(before)) or (_name(failure) != _name(success) and kept < len(set(before)) - 2):
+        return ()
+    found: list[str] = []
+    for step, start, end, new_start, new_end in SequenceMatcher(None, before, after, autojunk=False).get_opcodes():
+        old, new = before[start:end], after[new_start:new_end]
+        options = [word.partition("=")[0] for word in new if word[0] == "-" or "=" in word]
+        if step == "equal":
+            continue
+        if tests_fail and (any(map(_NARROWS.fullmatch, options)) or not (options or new_end <= start + 2 == 2)):
+            return ()
+        if len(old) == len(new):
+            found += map(_rewrite, old, new)
+        else:
+            found += options or new or [f"without {word}" for word in old if word[0] == "-" or "=" in word]
+    return tuple(sorted(found)) if all(found) else ()
+
+
+def _rewrite(old: str, new: str) -> str:
+    """Empty for a slip of the fingers or of the working directory, from which nothing can be learned."""
+    name, mark, value = old.rpartition("=")
+    if mark and new.startswith(name + mark):
+        return name + mark + _rewrite(value, new[len(name) + 1 :])
+    if (old.isalpha() and sorted(old) == sorted(new)) or (new.startswith("/") and new.endswith(old)):
+        return ""
+    if old and old in new:
+        return new.replace(old, ANY)
+    return shape(new) if shape(old) != shape(new) else new
+
+
+def _draft(recoveries: list[_Recovery], filing: Filing) -> Iterator[Draft]:
+    last, failures = recoveries[-1], [each.failure for each in recoveries]
+    failed = in_general([call.words for call in failures])
+    fixed = in_general([each.fix.words for each in recoveries])
+    telling = [word for word in fixed.split() if word not in failed.split() and word != ANY]
+    if failed == fixed or filing.has([_name(last.failure).split()[0], *telling]):
+        return
+    # Of a tool's output only the name of the error is kept: the rest could be anyone's words.
+    names = [name for name in _ERROR_NAME.findall(last.error.text) if all(name in r.error.text for r in recoveries)]
+    wording = filing.language.phrases["preparation" if last.is_preparation else "mistake"]
+    line = wording.format(failed=failed, fixed=fixed) + "".join(f" (`{name}`)" for name in names[-1:])
+    changes, warnings = filing.file(f"{failed} {fixed}", line, filing.language, "project")
+    reason = f"`{failed}` failed the same way {tally(failures)}, and each time `{fixed}` put it right."
+    quotes = [quote for each in recoveries[:-4:-1] for quote in (each.error, each.fix.quote) if quote.text]
+    yield Draft(Kind.MISTAKE, shorten(line, 100), reason, changes, tuple(quotes), warnings=warnings)
