@@ -4,12 +4,12 @@ import random
 import time
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import Self
+from typing import Annotated, Self
 
 from anthropic.tools import ToolError
 from anthropic.tools.memory import BetaAbstractMemoryTool
 from anthropic.types import beta
-from pydantic import TypeAdapter, ValidationError
+from pydantic import Discriminator, TypeAdapter, ValidationError
 
 from memoryreview.errors import Conflict, Invalid, NotFound, Refusal
 from memoryreview.memory_tool.remote import Change, File, Overtaken, RemoteStore
@@ -20,7 +20,9 @@ from memoryreview.text.replacing import insert_after, replace_once
 
 ROOT = "/memories"
 _ATTEMPTS = 20
-_COMMAND: TypeAdapter[beta.BetaMemoryTool20250818Command] = TypeAdapter(beta.BetaMemoryTool20250818Command)
+_COMMAND: TypeAdapter[beta.BetaMemoryTool20250818Command] = TypeAdapter(
+    Annotated[beta.BetaMemoryTool20250818Command, Discriminator("command")]
+)
 
 
 class MemoryTool(BetaAbstractMemoryTool):

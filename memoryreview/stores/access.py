@@ -171,7 +171,9 @@ def find_store(actor: Actor, name_or_id: str) -> Access:
 
 def only_store(actor: Actor) -> Access:
     """The store that is meant when none is named."""
-    found = accesses(actor, visible_stores(actor))
+    # Building the queryset of `visible_stores` takes longer than a whole read.
+    granted = f"id IN (SELECT store_id FROM {Grant._meta.db_table} WHERE holder_id = %s) OR copied_for = %s"
+    found = accesses(actor, visible_stores(actor) if actor.is_admin else db.select(Store, granted, [actor.id] * 2))
     if not found:
         raise Forbidden("You have no grant in any store. Ask an admin for one.")
     if len(found) > 1:
