@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from datetime import date, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 from typing import NamedTuple
 
 from dateutil.relativedelta import relativedelta
@@ -19,6 +19,7 @@ _NUMERIC = [
     re.compile(r"(?<![\w./-])(?P<year>20\d\d)-(?P<month>\d\d)(?![\d-])"),
 ]
 _LEAP_YEAR = 2000
+_A_SUNDAY_AND_MONDAY = [datetime(2000, 1, day, tzinfo=UTC) for day in (2, 3)]
 _NOT_PROSE = re.compile(r"\[[^\]\n]*\]\([^)\n]*\)|\[\[.*?\]\]|『.*?』|(?<!\w)['‘][^'’\n]{1,30}['’](?!\w)")
 _GLUED_BEFORE, _GLUED_AFTER = re.compile(r"(?:[/=#@$<{]|\w[-.:])\Z"), re.compile(r"[-/=(>}]|\.\w")
 _OPENING = re.compile(r"(?:\A[\W\d_]*|[:.!?|—–][\s*_]*)\Z")
@@ -69,15 +70,16 @@ def absolute(text: str, said_at: datetime, lexicon: Lexicon | None = None) -> st
         for match, written in sorted(_resolved(plain[start:end], said_at.date(), lexicon), key=lambda r: -r[0].start()):
             is_capital = match[0][0].isupper()
             words = written[0].upper() + written[1:] if is_capital else written
-            text = text[: start + match.start()] + HERE + words + text[start + match.end() :]
+            head, tail = text[: start + match.start()], text[start + match.end() :]
+            text = head + HERE + words + " " * (words[-1] + tail[:1]).isdigit() * bool(tail) + tail
     for old, new in lexicon.mends:
         text = old.sub(new, text)
     return text.replace(HERE, "")
 
 
 def is_relative(text: str, lexicon: Lexicon) -> bool:
-    """Whether its meaning depends on the day that it was written. Any week has a day on which that shows."""
-    return any(absolute(text, datetime.min.replace(_LEAP_YEAR, 1, day), lexicon) != text for day in (2, 3))  # noqa: DTZ901
+    """Whether what it means depends on the day that it was written."""
+    return any(absolute(text, day, lexicon) != text for day in _A_SUNDAY_AND_MONDAY)
 
 
 def _resolved(sentence: str, today: date, lexicon: Lexicon) -> Iterator[tuple[re.Match[str], str]]:

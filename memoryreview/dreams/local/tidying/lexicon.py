@@ -20,6 +20,7 @@ class _Source(msgspec.Struct, forbid_unknown_fields=True):
     forms: dict[str, str]
     mends: dict[str, str]
     dates: str
+    scales: dict[str, int]
     words: dict[str, str]
     cues: dict[str, str]
 
@@ -28,9 +29,10 @@ class Lexicon:
     def __init__(self, language: Language) -> None:
         data = (files(__package__) / "cues" / f"{language.code}.yaml").read_bytes()
         source = msgspec.yaml.decode(data, type=_Source)
-        self.language, self.forms = language, source.forms
+        self.language, self.forms, self.choices = language, source.forms, source.cues
         self.words = {name: words.split() for name, words in source.words.items()}
         self._series = {name: [re.compile(each, re.I) for each in row.split()] for name, row in source.series.items()}
+        self._scales = [(re.compile(unit, re.I), size) for unit, size in source.scales.items()]
         self.relative = [(self._pattern(phrase), meaning) for phrase, meaning in source.relative.items()]
         self.mends = [(re.compile(old, re.I), new) for old, new in source.mends.items()]
         self.dates = [self._pattern(shape) for shape in source.dates.splitlines()]
@@ -45,6 +47,10 @@ class Lexicon:
 
     def number(self, series: str, word: str) -> int:
         return int(word) if word.isdecimal() else self.place(series, word)
+
+    def scale(self, unit: str) -> int:
+        """The unit in seconds or kilobytes; 0 for any other word."""
+        return next((size for pattern, size in self._scales if pattern.fullmatch(unit)), 0)
 
     def _pattern(self, choices: str) -> re.Pattern[str]:
         either = "|".join(choices.splitlines()).replace("'", "['’]").replace(" ", r"\s") or "(?!)"
@@ -70,8 +76,18 @@ def lexicon_of(text: str, around: str = "") -> Lexicon:
     return _lexicon(own)
 
 
+@cache
+def lexicons() -> tuple[Lexicon, ...]:
+    return tuple(map(_lexicon, LANGUAGES))
+
+
+@cache
+def any_language(*cues: str) -> re.Pattern[str]:
+    return re.compile("|".join(lexicon.choices[cue].strip() for lexicon in lexicons() for cue in cues))
+
+
 def all_words(name: str) -> Iterator[str]:
-    return (word for language in LANGUAGES for word in _lexicon(language).words[name])
+    return (word for lexicon in lexicons() for word in lexicon.words[name])
 
 
 @cache

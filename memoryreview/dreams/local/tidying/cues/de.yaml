@@ -42,8 +42,23 @@ dates: |
   {month} (?P<year>\d{4})
   (?<=ende )(?P<year>20\d\d)
 
+scales: {'sekunden?': 1, 'minuten?': 60, 'stunden?': 3600, 'tag(?:en?)?': 86400, 'wochen?': 604800, 'monat(?:en?)?': 2592000, 'jahr(?:en?)?': 31104000, 'mb': 1000, 'gb': 1000000}
+
 words:
   relative: gestern heute morgen _tag _woche _monat _jahr nächste kommende letzte vergangene vorige diesen
+  ending: bis endet läuft ablauf –
+  light: >-
+    maximal höchstens beträgt liegt findet statt beginnt jeden uhr lang aufbewahrt gespeichert darf dürfen kann können soll sollen
+    erlaubt zulässig verboten untersagt aktiviert deaktiviert
+  opposing: verboten untersagt deaktiviert
+  unique: ansprechpartner ansprechpartnerin zuständig verantwortlich wohnt heißt gehört standard zeitzone region leitung hausarzt
+  generic: >-
+    spesen reisen finanzen gesundheit kinder schule urlaub personal
+    notizen allgemein sonstiges regeln richtlinien betrieb team familie haushalt termine kalender ablauf abläufe einarbeitung
+    übersicht grenzen limits sicherheit büro alltag organisation wichtiges kontakte
+  entity: kunde kundin mandant tarif filiale standort dienst wohnung entwurf
+  variants: ""
+  choices: vormittags/nachmittags/abends gang/fenster
 
 cues:
   habitual: |
@@ -60,3 +75,67 @@ cues:
     seit|ab heute|bis heute
   planned: |
     wird|werden wir|beginnt|startet|endet|fällig|geplant|zieht|fängt
+  joint: |
+    ; |, (?:und|aber|daher|also) |\s[—–] (?=\D)
+  ending: |
+    bis:? (?:zum |einschließlich |ende |{weekday},? |dem |den )*◆|endet (?:am |zum )?◆|läuft (?:am |zum )?◆ (?:ab|aus)
+  span: |
+    (?:◆|\d\.?) ?[-–] ?◆
+  temporary: |
+    vorübergehend\w*|befristet|urlaub|elternzeit|abwesend|\w*aktion|\w*rabatt\w*|gutschein\w*|angebot|geschlossen|gesperrt|\w*sperre|\w*stopp|pausiert|vertr(?:itt|etung)|umbau|wartung
+  validity: |
+    er|sie|es|das|dies|diese[rs]?|notiz|angebot|ist|nur|noch|gilt|gültig|läuft|endet|bis|zum|am|vom|ende|einschließlich|befristet
+  task: |
+    muss|müssen|soll(?:en|te)?|frist|fällig|spätestens|todo|zeit|verlänger\w+|(?<!keine )\w*(?:einreich|abgeb|abgab|erledig|kündig|bezahl|überweis|schick|send|meld|fertig|bestell|beantrag|abschließ|vorbereit|prüf|liefer)(?:en|e|stellen)$
+  record: |
+    (?:seit|vor) (?:dem )?◆|daten|archiv\w*|bezahlt|gebucht|früher|(?:rechnungen|belege|bestellungen|verträge|einträge) (?:\w+ )?bis
+  recurring: |
+    jedes jahr|jährlich|immer|wenn|falls
+  afterwards: |
+    danach|dann|anschließend|seitdem|verlängert
+  kept_for_good: |
+    verlauf|historie|chronik|archiv|vorfälle|aufgaben|fristen|beispiele?
+  renewable: |
+    \w*(?:pass|ausweis|zertifikat|lizenz|vertrag|versicherung|garantie|karte)|abo|domain
+  standing: |
+    immer|nie|niemals|grundsätzlich|weiterhin|generell|dauerhaft|jede[nrs]?
+  meanwhile: |
+    bis dahin|solange|so lange|in (?:der zwischenzeit|dieser zeit)|währenddessen
+  consequence: |
+    ^(?:bitte|keine?)|vertr(?:itt|etung)|stattdessen|übernimmt|gehen an
+  leaning: |
+    ^(?:er|sie|es|sein\w*|ihr\w*|dies\w*)
+  compound: |
+    und (?:ist|sind|hat)
+  unsettled: |
+    früher|jetzt|inzwischen|nicht mehr|seit|vielleicht|geplant|auch|oder|manchmal|laut
+  several: |
+    unterstützt|akzeptiert|geöffnet|geschlossen|verfügbar|es gibt
+  qualifier: |
+    nur|wenn|falls|außer|alle|pro \w+|mein\w*|sein\w*|ihr\w*
+  bound: |
+    mehr als|länger als|über|unter|vor|nach|überschreiten
+  direction: |
+    von|nach|vor|zu|aus
+  naming: |
+    ^(?P<subject>.{3,60}?(?: ist|:| wohnt in| heißt| gehört)) (?P<name>(?-i:[A-ZÄÖÜ][\w.+/-]*(?: [A-ZÄÖÜ][\w.]*)?)|`\S+`)$
+  always_loaded: |
+    regeln|immer|wichtig\w*|vorlieben|grundsätze
+  reason: |
+    , (?:weil|da|denn)\b
+  exception: |
+    außer|es sei denn|sonst|ausnahme|nur wenn
+  setting: |
+    branch|region|zeitzone
+  predicate: |
+    ist|sind|hat|läuft
+  ceiling: |
+    maximal\w*|höchstens|bis zu|\w*limit|\w*grenze
+  waiver: |
+    muss|müssen|braucht|nötig
+  permission: |
+    darf|dürfen|kann|können|erlaubt
+  not_in_force: |
+    optionen|alternativen|ideen|entwurf|beispiele?|verlauf|früher|varianten?
+  topical: |
+    \w+(?:ung|ungen|en|heit|keit)

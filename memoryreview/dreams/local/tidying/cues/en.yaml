@@ -53,9 +53,49 @@ dates: |
   Q(?P<quarter>[1-4]) (?P<year>\d{4})
   (?<=end of )(?P<year>20\d\d)
 
+# Units in seconds or kilobytes, so that 60 minutes and one hour do not disagree.
+scales: {'s|sec(?:ond)?s?': 1, 'min(?:ute)?s?': 60, 'h|hours?': 3600, 'days?': 86400, 'weeks?': 604800, 'months?': 2592000, 'years?': 31104000, 'mb': 1000, 'gb': 1000000, 'k': 1000}
+
 words:
   # A text without any of these substrings (_ is a space) has no relative date.
   relative: yesterday today tomorrow tonight _ago next_ last_ this_ from_now _days _weeks _months a_week a_month
+  # Nor, without one of these, an end date.
+  ending: until till through thru expir valid _end ends _to_ –
+  # Terms that do not change what a statement is about.
+  light: >-
+    maximum limit limited cap capped up most size set go out run happen held take place keep kept retained retention stored
+    last long start begin scheduled currently exactly around roughly time every day o'clock take exceed more than within
+    may might allowed permitted permission okay ok fine acceptable required need forbidden prohibited banned
+    disallowed enabled disabled optional mandatory avoid under circumstances
+  # Say "not" in other words.
+  opposing: forbidden prohibited banned disallowed disabled optional avoid nobody
+  # Have one holder or one answer at a time.
+  unique: >-
+    owner owned owns lead led manager managed maintainer maintained approver contact default primary main favourite favorite
+    preferred timezone zone region branch database provider vendor hosted written lives based located headquartered name
+    named called dentist doctor accountant landlord address email phone channel currency language deployed reports
+  # In titles, say what sort of note it is rather than which thing it is about.
+  generic: >-
+    notes note memory general misc overview summary basics facts faq tips gotchas reference project feedback user info
+    information details rules policy policies conventions guidelines guide handbook checklist runbook playbook process
+    procedures workflow standards style preferences habits settings configuration defaults limits quotas constraints
+    operations ops infrastructure infra architecture stack setup onboarding team people contacts schedule calendar
+    routine week meetings family home household personal profile work working support security compliance safety
+    permissions access tooling tools git ci engineering agent agents assistant automation automatic help answers
+    expenses travel money budget finance deploys deployment releases testing monitoring alerts backups review contributing
+    development hosting networking logistics communication escalations benefits hr health kids school errands reminders
+    things know remember important quick new starters hires how what about key dates admin oncall call readme docs
+  # In titles, single out one thing among others of its sort.
+  entity: >-
+    customer client account tenant plan tier office branch store shop site service app repo cluster region vendor supplier
+    inc ltd llc gmbh corp co trip room flat apartment
+  # In titles, set a variant apart whatever else they say.
+  variants: enterprise pro premium basic free starter business trial internal external public private
+  # Words between slashes exclude each other.
+  choices: >-
+    tabs/spaces npm/pnpm/yarn/bun squash/rebase aisle/window celsius/fahrenheit metric/imperial british/american
+    single/double uppercase/lowercase formal/informal/casual morning/afternoon/evening
+    manually/automatically eur/usd/gbp euros/dollars/pounds utc/cet/pst/est postgres/mysql/sqlite jest/vitest/mocha
 
 cues:
   # The sentence holds on any day.
@@ -73,8 +113,103 @@ cues:
     templates?|examples?|copy|wording|phrases|labels|canned|snippets?|macros?|slogans?|format|agenda|questions
   past: |
     was|were|had|did|didn't|wasn't|ago|went|came|took|got|made|met|left|broke|began|told|said|sent|gave|found|ran|bought|sold|paid|wrote|spoke|chose|lost|won|became|fell|saw|quit|rewrote|flew|brought|threw|grew|froze
-    (?<!\bis )(?<!\bare )(?<!\bbe )(?<!\bbeing )(?<!\bnot )(?<!\bstays )(?<!\bstay )(?<!\bremains )(?<!\bremain )(?<!\bnow )(?<!\bstill )(?<!ly )(?<!\bthe )(?<!\ba )(?<!\ban )(?<!\bno )(?<!-)(?:\w{2,}[^e\W]ed|agreed|built|rebuilt|held|kept)
+    (?<!\bis )(?<!\bare )(?<!\bbe )(?<!\bbeing )(?<!\bnot )(?<!\bstays )(?<!\bstay )(?<!\bremains )(?<!\bremain )(?<!\bnow )(?<!\bstill )(?<!ly )(?<!\bthe )(?<!\ba )(?<!\ban )(?<!\bno )(?<!-)(?:\w{2,}[^e\W]ed|used|agreed|built|rebuilt|held|kept)
   starting: |
-    since|as of|starting|effective|from today|(?:until|till|through) (?:today|tonight|this)
+    (?:since|as of|starting|effective|from|until|till|through) (?:today|tonight|yesterday|this|last)
   planned: |
     will|going to|due|scheduled|planned|(?:starts|begins|ends|launches|leaves|moves|returns|arrives|retires|joins|closes|opens|ships|goes live|is) (?:in|today|tonight|this \w+ing)|(?:is|am|are) \w+ing|time$
+  # Parts two clauses that can each stand alone.
+  joint: |
+    ; |, (?:and|but|so) |\s[—–] (?=\D)
+  # Gives an end date, which ◆ stands for.
+  ending: |
+    (?:until|till|through|thru|up to and including):? (?:and including |the end of |end of |the |the week of |{weekday},? )*◆(?=\W*$|\s*[,:()—–]| (?:for|while|because|due|during|at|inclusive|only|when|as|so|with|on|in|to|and|\d))
+    ^\W*(?:until|till|through) ◆|(?:expires|expiry(?: date)?|ends|end date|runs out|lapses|valid to):? (?:on |at the end of )?(?:\w+day,? )?◆
+  # Gives an end date where the matter is temporary.
+  span: |
+    (?:◆|\d) ?(?:to|[-–]) ?◆|between .{1,20} and ◆
+  temporary: |
+    temporar\w+|freeze|frozen|leave|vacation|holiday|away|out of (?:the )?office|ooo|sabbatical|promo\w*|offer|discount|coupon|voucher|sale|trial|closed|closure|paused|suspended|on hold|covering|covers for|interim|acting|maintenance|renovations?|silenced|muted|embargo\w*|unavailable|travell?ing|staying
+  # What is left when an end date is said of something else, as in "it is valid through".
+  validity: |
+    it|it's|this|that|the|note|offer|code|rule|exception|arrangement|is|are|only|valid|good|applies|in effect|in force|effective|runs|lasts|holds|temporary|until|till|through|thru|expires|expiry|ends|end|of|date|on|from|inclusive
+  # Overdue is not expired.
+  task: |
+    todo|to-do|due(?! to)|deadline|overdue|(?:has|have|got) until|by ◆|renew\w*|remind\w*|follow up|needs? to be \w+ed|action item|(?:wait|postponed|deferred|snoozed|delayed)
+  # The date bounds a body of records, or tells of history.
+  record: |
+    (?:since|before|prior to) ◆|data|archives?d?|history|historical|records|logs|backfilled|reconciled|paid|audited|migrated|imported|exported|complete|filed|fiscal|used to|formerly|previously
+    (?:reports?|dataset|export|table|dump|snapshot|file|analysis|statement)s? (?:\w+ )?(?:covers?|contains?|holds?|includes?|spans?|runs?|goes)|\w+s (?:dated|from|up) .*◆ \w+
+  recurring: |
+    (?:every|each) (?:year|summer|winter|spring|autumn|fall|season)|annual(?:ly)?|yearly|always|e\.g|for example|if|whenever
+  # Goes on to what holds after the end, so the whole still says something.
+  afterwards: |
+    after (?:that|this|which|then)|afterwards?|thereafter|from then|(?<!until )(?<!till )(?<!before )(?<!by )then|from ◆ on\w*|since then|extended
+  # Headings over what does not expire.
+  kept_for_good: |
+    history|changelog|log|timeline|past|previous|former|archived?|incidents?|post-?mortems?|lessons|decisions|to-?dos?|tasks|deadlines|examples?|templates?|fixtures
+  # When these run out, someone has to act.
+  renewable: |
+    passport|visa|certificates?|certs?|licen[cs]es?|contracts?|lease|domain|insurance|warranty|subscription|card|permit|membership|support|keys?|tokens?
+  standing: |
+    always|never|as a rule|in general|permanent(?:ly)?|as usual|normally|usually|still|regardless|lessons?|next time|in future|standing|every|any time
+  # Holds for as long as the statement before it.
+  meanwhile: |
+    (?:until|till|before) then|meanwhile|in the meantime|in (?:his|her|their) absence|during (?:that|this|the) (?:time|period|window|freeze|leave|closure)|while (?:he|she|they|it)(?:'s|'re| is| are)? (?:away|out|off|closed|down|gone|lasts)
+  # Likewise, within one sentence.
+  consequence: |
+    ^(?:please )?(?:ask|send|route|use|contact|call|email|go|take|park|forward|direct|redirect|escalate|hold|avoid|expect|mention|offer|tell|skip|ignore|don't|do not|no|only)|instead|cover(?:s|ing)|stand(?:s|ing) in|filling in
+  # Takes its subject from the statement before it.
+  leaning: |
+    ^(?:it|its|it's|he|she|they|his|her|their|this|that|these|which)
+  # Says two things of one subject.
+  compound: |
+    and (?:is|are|has|will|also)|(?:who|which) (?:is|are|has|\w+s)|(?:until|through) .* and (?:\w+s|the) \w+
+  # A statement that is no plain claim about the present.
+  unsettled: |
+    used to|previously|formerly|now|no longer|any ?more|instead|as of|since|until|will|would|could|maybe|perhaps|probably|proposed|planned|e\.g|for example|says?|said|thinks?|wants?|todo|also|too|another|either|or|sometimes|some|option|alternatively
+  # The value is one among several that hold together.
+  several: |
+    supports?|supported|accepts?|accepted|offers?|includes?|available|open|closed|off|(?:can|may) (?:be|use)|works (?:on|with|from)|tested|compatible|an? (?!maximum|minimum|limit|day|week|month|year|night|minute|second|hour)\w+ (?:is|on|at)|there is|see|returns?|exits?|means
+  # Narrows a statement with words that are otherwise too common to count.
+  qualifier: |
+    only|if|when|unless|except|all|my|your|his|her|their|this|that|these|those|per \w+|(?:a|an|each|every) (?=second|minute|hour|day|week|month|year)\w+
+  # Makes a number after a "not" a bound.
+  bound: |
+    exceed|more than|longer than|larger than|over|above|below|under|before|after
+  # Gives a statement a direction, so that the order of its terms matters.
+  direction: |
+    from|to|into|before|after|over|than|calls?|imports?|depends?
+  # A statement that ends in the one name that answers it.
+  naming: |
+    ^(?P<subject>.{3,60}?(?: is| are|:| (?:owned|led|managed|maintained) by| (?:hosted|written|lives|based|located|headquartered) (?:in|on|at)| deployed to| reports to))(?: called| named)? (?P<name>(?-i:[A-Z][\w.+/-]*(?: [A-Z][\w.]*){0,2})|\S+)$
+  # Headings in an index over what is meant to be read in every session.
+  always_loaded: |
+    rules?|always|never|critical|important|preferences?|instructions|about|user|profile|pinned|principles|essentials|key facts|quick \w+|current \w+|read first|conventions
+  # Opens the reason for a statement, which is left out of the comparison.
+  reason: |
+    ,? because\b|, (?:since|as|which)\b|\((?:because|see|to|so)\b
+  # Somewhere in the sentence, says how it stands to other rules.
+  exception: |
+    except|unless|but only|otherwise|only (?:if|when|for|on|in)|overrid\w+|exception|supersed\w+|(?:raised|lowered|changed|up|down) from
+  # Has a name that is written in lower case.
+  setting: |
+    branch|region|zone|timezone|database|channel|provider
+  # After a value, shows that the value was part of the subject.
+  predicate: |
+    is|are|has|have|was|runs|uses|needs|goes|holds|serves|handles
+  # A highest value is not the usual one.
+  ceiling: |
+    max(?:imum)?|limit(?:ed)?|cap(?:ped)?|up to|at most|exceed|(?:more|longer|larger) than
+  # After a "not", frees rather than forbids.
+  waiver: |
+    needs?|required|optional|have to|necessary
+  # Allows without demanding.
+  permission: |
+    may|can|allowed|permitted|ok(?:ay)?|fine
+  # Headings and lead-ins over what is not claimed to hold.
+  not_in_force: |
+    options?|alternatives?|ideas?|proposals?|proposed|drafts?|examples?|history|changelog|log|previous|former|rejected|considered|scenarios?|experiments?|quotes?|myths?|wrong|bad|don'?ts?|avoid|planned|roadmap|target|deprecated
+  # A title with such a word names a topic, not a thing.
+  topical: |
+    \w+(?:[^aisu\W]s|ing|tion|sion|ment|ity|ance)

@@ -36,8 +36,23 @@ dates: |
   (?P<day>\d\d?) de {month}(?: del? (?P<year>\d{4}))?
   {month} (?:del? )?(?P<year>\d{4})
 
+scales: {'segundos?': 1, 'minutos?': 60, 'horas?': 3600, 'd[ií]as?': 86400, 'semanas?': 604800, 'mes(?:es)?': 2592000, 'años?': 31104000, 'mb': 1000, 'gb': 1000000}
+
 words:
   relative: ayer antier anoche hoy mañana hace_ dentro_de próxim que_viene pasad este_ esta_semana
+  ending: hasta caduca vence termina expira finaliza _al_
+  light: >-
+    máximo máxima límite tamaño hace hacen celebra empieza guardan conservan durante puede pueden debe deben permite permitido
+    permitidos prohibido prohibidos prohibida activado desactivado
+  opposing: prohibido prohibidos prohibida desactivado
+  unique: responsable contacto vive llama principal predeterminada predeterminado dueño proveedor región horaria
+  generic: >-
+    gastos viajes finanzas salud niños colegio vacaciones
+    notas general varios reglas normas política políticas operaciones equipo familia casa agenda calendario procesos resumen
+    límites seguridad soporte preguntas frecuentes atención rutina contactos
+  entity: cliente plan tienda sucursal oficina sede servicio piso borrador
+  variants: básico
+  choices: pasillo/ventanilla
 
 cues:
   habitual: |
@@ -54,3 +69,67 @@ cues:
     desde|a partir de
   planned: |
     \w+rán?|\w+remos|van? a|vamos a|empieza|comienza|termina|vence|se muda|previst[oa]
+  joint: |
+    ; |, (?:y|pero|así que) |\s[—–] (?=\D)
+  ending: |
+    hasta:? (?:el |finales de |fin de |{weekday},? )*◆|(?:caduca|expira|termina|finaliza) (?:el )?◆
+  span: |
+    (?:◆|\d) al ◆
+  temporary: |
+    temporal\w*|vacaciones|baja|permiso|ausente|promoci[oó]n|oferta|descuento|cupón|cerrad[oa]s?|congela\w+|suspendid\w+|obras|sustitu\w+|mantenimiento
+  validity: |
+    es|esta|esto|nota|la|oferta|solo|sólo|válid[oa]|vigente|vale|aplica|se|hasta|el|de|finales|caduca|expira|termina|inclusive
+  task: |
+    hay que|tienen? (?:que|hasta)|tenemos|plazo|pendiente|entregar|presentar|renovar|antes del?
+  record: |
+    desde (?:el )?◆(?! hasta)|datos|archiv\w+|históric\w+|pagad\w+|\w+s (?:\w+[ai]d[oa]s )?hasta (?:el )?◆ \w+n
+  recurring: |
+    cada (?:año|verano|invierno)|todos los años|anual\w*|siempre|si
+  afterwards: |
+    después|luego|(?:a partir de|desde) (?:entonces|ahí)|prorrogad\w+
+  kept_for_good: |
+    historial|historia|archivo|incidentes|tareas|pendientes|plazos|ejemplos?
+  renewable: |
+    pasaporte|visado|certificado|licencia|contrato|dominio|seguro|garantía|suscripción|tarjeta|dni
+  standing: |
+    siempre|nunca|en general|normalmente|sigue\w*|cada
+  meanwhile: |
+    mientras tanto|hasta entonces|entretanto|en su ausencia|durante ese \w+
+  consequence: |
+    ^(?:no|usa\w?|pregunta\w?|env[ií]a\w?|escrib\w+|llama\w?)|en su lugar|sustituye|cubre
+  leaning: |
+    ^(?:él|ella|su|sus|esto|es|tiene)
+  compound: |
+    y (?:es|está|tiene)
+  unsettled: |
+    ahora|ya no|desde|quizás?|tal vez|también|o|a veces|según
+  several: |
+    admite|acepta|abre|cierra|disponible|hay
+  qualifier: |
+    solo|sólo|si|cuando|salvo|excepto|tod[oa]s|mis?|sus?
+  bound: |
+    más de|superar|antes de|después de
+  direction: |
+    desde|hacia|antes|después|a
+  naming: |
+    ^(?P<subject>.{3,60}?(?: es|:| vive en| se llama)) (?P<name>(?-i:[A-ZÁÉÍÓÚ][\w.+/-]*(?: [A-ZÁÉÍÓÚ][\w.]*){0,2})|`\S+`)$
+  always_loaded: |
+    reglas|normas|siempre|importante|preferencias
+  reason: |
+    ,? porque\b|, ya que\b
+  exception: |
+    excepto|salvo|a menos que|excepción|solo si
+  setting: |
+    rama|región|zona
+  predicate: |
+    es|son|tiene|está
+  ceiling: |
+    máxim[oa]|límite|como mucho
+  waiver: |
+    hace falta|necesario|obligatorio
+  permission: |
+    pueden?|permit\w+
+  not_in_force: |
+    opciones|alternativas|ideas|borrador|ejemplos?|historial|propuestas?
+  topical: |
+    \w+(?:ción|ciones|os|dad|mientos?)
