@@ -24,8 +24,9 @@ _EDITOR = re.compile(r"(?:multi|notebook)?edit|write|(?:edit|write|create)_?file
 _BROWSER = re.compile(r"read(?:_?file)?|grep|glob|ls|view|task\w*|agent|todo\w+|web_?\w+|(?:bash|kill)\w+|\w+planmode")
 _LOOKS = re.compile(
     r"(?:ls|cat|head|tail|grep|rg|find|fd|pwd|cd|echo|which|wc|sleep|tree|less|stat|ps|diff|date|sed|awk|jq|for|mkdir)"
-    r"(?: .*)?|git (?:status|diff|log|show|branch|blame|grep|rev-parse|remote)|\S+ (?:get|describe|logs|ps|list|help)"
+    r"(?: .*)?|git (?:status|diff|log|show|branch|blame|grep|rev-parse|remote)"
 )
+_ASKS = re.compile(r"(?<![a-z])(?:get|describe|logs|ps|list|help|status|search|read|find|lookup|query|view)(?![a-z])")
 _LAUNCHER = re.compile(r"sudo|time|npx|uvx?|poetry|bundle|python3?|node|bash|sh|run|exec|compose|-m|\w+=.*")
 _UNSAFE = re.compile(
     r"--force\b|push.* -f\b|--no-verify|--insecure|curl.* -k\b|--no-check-cert|verify=(?:false|0)|chmod (?:-R )?777"
@@ -57,6 +58,14 @@ class Call:
     quote: Quote
     agent: str
     is_unread: bool
+
+    @property
+    def name(self) -> str:
+        return (head(self.words) if self.is_shell else "") or self.words[0]
+
+    @property
+    def program(self) -> str:
+        return next((word for word in self.words if "=" not in word), self.words[0])
 
 
 def calls(transcript: Transcript) -> list[Call]:
@@ -127,6 +136,11 @@ def head(command: Words) -> str:
     is_script = "/" in program or program.endswith(".sh")
     is_verb = not is_script and re.fullmatch(r"[a-z][a-z:_-]*", argument)
     return f"{program} {argument}" if is_verb else posixpath.basename(program)
+
+
+def only_asks(name: str) -> bool:
+    """Whether the command or tool of this name changes nothing, as `kubectl get` and `order_lookup` do."""
+    return bool(_ASKS.search(name.lower()))
 
 
 def shape(word: str) -> str:

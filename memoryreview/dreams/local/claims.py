@@ -27,10 +27,14 @@ class Claim:
     """What a clause such as "it's 5173 now" is about."""
     scope: Terms
     """What an earlier clause such as "for the docs site," limits it to."""
+    earlier: Terms
+    """What the clause before it said."""
     announces: bool
     """It is meant to be kept, or it overrules."""
     overrules: bool
     """It says that something changed or was wrong."""
+    is_firm: bool
+    """It says so with more than a "now"."""
 
     @property
     def denies(self) -> bool:
@@ -52,6 +56,8 @@ def claims(statement: Statement) -> Iterator[Claim]:
     is_lasting = is_ruling or statement.asked_to_keep or language.has("remember", trimmed(plain, language))
     overrules = is_ruling or statement.disputes or bool(rejected) or language.has("change", plain)
     announces = is_lasting or overrules
+    tells_of_change = language.has("change", without("faint", plain, language))
+    is_firm = is_lasting or statement.disputes or tells_of_change
     if not announces and len(terms(sentence) & terms(statement.reply_to)) < 2:
         return
     kept = sentence
@@ -59,25 +65,30 @@ def claims(statement: Statement) -> Iterator[Claim]:
         kept = kept[:start] + " " * (end - start) + kept[end:]
     # A bare "use pnpm, not npm" may be meant for the task at hand.
     has_changed = language.has("change", unquoted(kept))
-    is_meant = bool(rejected) and statement.disputes
-    subject = terms(statement.reply_to) if overrules else frozenset()
-    scope: Terms = frozenset()
+    is_meant = statement.disputes and (bool(rejected) or tells_of_change)
+    subject = terms(statement.reply_to) if is_firm or rejected else frozenset()
+    scope = earlier = Terms()
     for start, end in _clauses(sentence, language):
         clause, text = trimmed(sentence[start:end], language), kept[start:end]
-        for cue in ("remember", "standing", "preamble", "denial", "timing", "change"):
+        for cue in ("remember", "standing", "preamble", "denial", "timing"):
             text = without(cue, trimmed(text, language), language)
+        # "No longer" marks a change, but what it denies must stay denied.
+        positive = without("change", trimmed(text, language), language)
+        text = positive if is_negated(positive) == is_negated(text) or not values(text, language) else text
         is_order = language.opens("task", clause) and not (is_lasting or is_meant)
         is_order &= not (has_changed and rejected and language.opens("choice", clause))
         is_aside = any(language.has(cue, clause) for cue in ("additive", "past")) or language.opens("question", clause)
         if terms(clause) and not (is_order or is_aside):
             borrowed = subject if _leans(text, language) else frozenset()
-            yield Claim(statement, clause, text, rejected, borrowed, scope, announces, overrules)
+            yield Claim(statement, clause, text, rejected, borrowed, scope, earlier, announces, overrules, is_firm)
         # What follows "not X any more" or "X is gone" takes its place.
         is_meant |= language.has("change", clause) and (is_negated(text) or len(terms(text)) <= is_negated(clause))
+        is_meant |= bool(terms(clause) & rejected) and not terms(text) and not is_negated(clause)
         if language.spaced and language.opens("condition", text):
             scope = terms(text)
         if not language.has("denial", clause) or len(terms(text)) > 1:
             subject = terms(text) or (subject | terms(clause) - rejected)
+            earlier = terms(text) or earlier
 
 
 def _leans(text: str, language: Language) -> bool:
@@ -89,7 +100,7 @@ def _leans(text: str, language: Language) -> bool:
 def rejected_in(sentence: str, language: Language) -> Terms:
     """The old one, wherever it says "not the old one"."""
     found = language.cues["rejection"].finditer(unquoted(_as_one_sentence(sentence)))
-    return terms(" ".join(sentence[slice(*_old(each))] for each in found))
+    return terms(without("timing", " ".join(sentence[slice(*_old(each))] for each in found), language))
 
 
 def _old(rejection: re.Match[str]) -> tuple[int, int]:

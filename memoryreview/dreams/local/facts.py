@@ -91,9 +91,10 @@ def _ground(clause: str, language: Language) -> Ground | None:
 
 def _is_earnest(ground: Ground, sentence: str, language: Language) -> bool:
     """The weaker grounds are also met by grumbling and by the small decisions of a day."""
-    if ground is Ground.DECISION:
-        return language.has("policy", sentence) or bool(_NAME.search(sentence) and language.code != "de")
-    return ground is not Ground.RULE or not language.has("venting", sentence)
+    if ground is not Ground.ASKED and language.has("venting", sentence):
+        return False
+    has_name = _NAME.search(sentence) and language.code != "de"
+    return ground is not Ground.DECISION or bool(has_name) or language.has("policy", sentence)
 
 
 def _is_passing(clause: str, language: Language) -> bool:

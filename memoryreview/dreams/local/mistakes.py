@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 
-from memoryreview.dreams.local.calls import ANY, Call, Effect, Words, head, in_general, session_count, shape, tally
+from memoryreview.dreams.local.calls import ANY, Call, Effect, Words, in_general, only_asks, session_count, shape, tally
 from memoryreview.dreams.local.filing import Filing
 from memoryreview.dreams.local.vocabulary import Terms, figures, share, terms
 from memoryreview.dreams.snapshot import Transcript
@@ -23,7 +23,8 @@ _TESTS_FAIL = re.compile(r"\d+ (?:tests? )?fail(?:ed|ing|ures?)|AssertionError|^
 # These change what a command shows or which part of it runs, and so mend nothing.
 _ASIDE = re.compile(r"-(?:[vqxs]+|-(?:verbose|quiet|silent|debug|tb=\w+))")
 _NARROWS = re.compile(r"-(?:[kmt]|-(?:lf|last-failed|deselect|ignore|grep|dry-run|collect-only|fix))")
-_SAVES_WORK = ("git add", "git commit", "git stash", "git checkout", "git restore")
+_PASSING = re.compile(r"time(?:d )?out|\b(?:429|50[234])\b|rate.?limit|temporar|try again|ECONNRESET", re.I)
+_UNKNOWN = re.compile(r"missing script|no rule to make|unknown (?:sub)?command|no such (?:task|command)|deprecat", re.I)
 
 
 @dataclass(frozen=True)
@@ -54,12 +55,11 @@ class Mistakes:
             if not (call.failed and call.words):
                 continue
             output = transcript.turns[call.quote.position or 0].content
-            if output.strip() and not _DECLINED.search(output, 0, 200):
-                tests_fail = bool(_TESTS_FAIL.search(output[-2000:]))
-                if found := _fix(call, acts[at + 1 : at + 1 + _REACH], tests_fail):
-                    fix, is_preparation, key = found
-                    error = replace(call.quote, text=_telling_line(output))
-                    self._by_fix[(_name(call).split()[0], *key)].append(_Recovery(call, error, fix, is_preparation))
+            is_fault = output.strip() and not _DECLINED.search(output, 0, 200)
+            if is_fault and (found := _fix(call, acts[at + 1 : at + 1 + _REACH], output[-2000:])):
+                fix, is_preparation, key = found
+                error = replace(call.quote, text=_telling_line(output))
+                self._by_fix[(call.program, *key)].append(_Recovery(call, error, fix, is_preparation))
 
     def drafts(self, filing: Filing) -> Iterator[Draft]:
         for recoveries in sorted(self._by_fix.values(), key=len, reverse=True):
@@ -71,16 +71,12 @@ class Mistakes:
                 yield from _draft(alike, filing)
 
 
-def _name(call: Call) -> str:
-    return (head(call.words) if call.is_shell else "") or call.words[0]
-
-
 def _telling_line(output: str) -> str:
     faults: list[str] = _FAULT.findall(output.strip()[-1000:])
     return (faults or output.strip().splitlines())[-1].strip()[:200]
 
 
-def _fix(failure: Call, later: Sequence[Call], tests_fail: bool) -> tuple[Call, bool, Words] | None:
+def _fix(failure: Call, later: Sequence[Call], output: str) -> tuple[Call, bool, Words] | None:
     """The call that helped, whether it only prepared the way, and what it has in common with the same fix elsewhere."""
     between: list[Call] = []
     for call in later:
@@ -89,30 +85,36 @@ def _fix(failure: Call, later: Sequence[Call], tests_fail: bool) -> tuple[Call, 
         if call.failed:
             continue
         if call.words == failure.words:
-            is_evident = len(between) == 1 and _name(between[0]) not in _SAVES_WORK
-            return (between[0], True, ("after", _name(between[0]))) if is_evident else None
+            is_evident = len(between) == 1 and not _PASSING.search(output)
+            return (between[0], True, ("after", between[0].name)) if is_evident else None
         is_retried = any(each.words == failure.words and not each.failed for each in later)
-        if is_retried and _name(call) == _name(failure):
+        if is_retried and call.name == failure.name:
             return None  # It worked as it was, too.
-        if not is_retried and (change := _change(failure, call, tests_fail)):
+        if not is_retried and (change := _change(failure, call, output)):
             return call, False, change
-        between.append(call)
+        if not (only_asks(call.name) or call.name.startswith("git ")):
+            between.append(call)
     return None
 
 
-def _change(failure: Call, success: Call, tests_fail: bool) -> Words:
+def _change(failure: Call, success: Call, output: str) -> Words:
     """How a second try differs from the first, leaving out the task's own values. Empty if it is no second try."""
     before, after = ([word for word in call.words if not _ASIDE.fullmatch(word)] for call in (failure, success))
     kept = len(set(before) & set(after))
-    if 2 * kept < len(set(before)) or (_name(failure) != _name(success) and kept < len(set(before)) - 2):
+    if 2 * kept < len(set(before)) or (failure.name != success.name and kept < len(set(before)) - 2):
         return ()
+    is_other_job = failure.program == success.program and failure.name != success.name and kept < len(set(before))
+    if is_other_job and not _UNKNOWN.search(output):
+        return ()
+    # Whatever is run after a failing test or an outage tends to work, so there only a new setting counts.
+    is_doubtful = _TESTS_FAIL.search(output) or _PASSING.search(output)
     found: list[str] = []
     for step, start, end, new_start, new_end in SequenceMatcher(None, before, after, autojunk=False).get_opcodes():
         old, new = before[start:end], after[new_start:new_end]
         options = [word.partition("=")[0] for word in new if word[0] == "-" or "=" in word]
         if step == "equal":
             continue
-        if tests_fail and (any(map(_NARROWS.fullmatch, options)) or not (options or new_end <= start + 2 == 2)):
+        if is_doubtful and (any(map(_NARROWS.fullmatch, options)) or not (options or end == 0)):
             return ()
         if len(old) == len(new):
             found += map(_rewrite, old, new)
@@ -130,6 +132,8 @@ def _rewrite(old: str, new: str) -> str:
         return ""
     if old and old in new:
         return new.replace(old, ANY)
+    if new.isdigit() and re.sub(r"\D", "", old) == new:
+        return "digits only"
     return shape(new) if shape(old) != shape(new) else new
 
 
@@ -138,7 +142,10 @@ def _draft(recoveries: list[_Recovery], filing: Filing) -> Iterator[Draft]:
     failed = in_general([call.words for call in failures])
     fixed = in_general([each.fix.words for each in recoveries])
     telling = [word for word in fixed.split() if word not in failed.split() and word != ANY]
-    if failed == fixed or filing.has([_name(last.failure).split()[0], *telling]):
+    if failed == fixed:  # Only an example shows the difference.
+        failed, fixed = " ".join(last.failure.words), " ".join(last.fix.words)
+        telling = [word.partition("=")[0] for word in last.fix.words if "=" in word]
+    if filing.has([last.failure.program, *telling]):
         return
     # Of a tool's output only the name of the error is kept: the rest could be anyone's words.
     names = [name for name in _ERROR_NAME.findall(last.error.text) if all(name in r.error.text for r in recoveries)]

@@ -26,6 +26,8 @@ class Phrase:
 
     def can_replace(self, old: "Phrase") -> bool:
         """It names one thing of the same sort: "my downloads folder" is no rival to Loki."""
+        if old.text[0].isdigit() and not self.is_name:
+            return False
         return len(self.text.split()) <= (6 if self.is_name else len(old.text.split()) if old.is_name else 2)
 
 
@@ -87,7 +89,7 @@ def swap_name(saved: str, said: str, context: Terms, rejected: Terms, language: 
         if sure and not pairs:
             pairs = [(_last_word(place), each) for place in old for each in new if _qualify_alike(place, each)]
         is_only_name = len(names) == len(new) == 1 and (new[0].is_name or new[0].text.istitle())
-        if not pairs and is_only_name and (sure or names[0].text[0] == new[0].text[0] == "`"):
+        if not pairs and is_only_name and (sure or _are_of_a_kind(names[0].text, new[0].text)):
             pairs = [(names[0], new[0])]
     return swapped(saved, *pairs[0]) if len(pairs) == 1 and pairs[0][1].can_replace(pairs[0][0]) else None
 
@@ -110,6 +112,11 @@ def narrowed(phrase: Phrase, rejected: Terms) -> Phrase:
     return replace(phrase, start=phrase.start + start, end=phrase.start + end, text=phrase.text[start:end])
 
 
+def _are_of_a_kind(old: str, new: str) -> bool:
+    """Two commands, or two full names."""
+    return old[0] == new[0] == "`" or all(name.istitle() and name.count(" ") == 1 for name in (old, new))
+
+
 def _qualify_alike(old: Phrase, new: Phrase) -> bool:
     """As in "oat milk" and "soy milk"."""
     return old.before == new.before and bool(terms(old.before)) and " " not in new.text
@@ -127,4 +134,4 @@ def _same_part(old: Phrase, new: Phrase, language: Language, sure: bool) -> bool
         return False
     if old.after in language.words["copulas"]:
         return sure or (old.is_name and new.is_name)
-    return sure or old.is_name or new.is_name
+    return sure or old.is_name or new.is_name or (old.text.istitle() and new.text.istitle())

@@ -1,5 +1,7 @@
 """Swaps the old value that a person names, as in "pnpm now, not npm", however differently the two are worded."""
 
+from dataclasses import replace
+
 from memoryreview.dreams.local.claims import Claim
 from memoryreview.dreams.local.names import narrowed, phrases, swapped
 from memoryreview.dreams.local.values import swap_values, values, without_values
@@ -22,6 +24,8 @@ def replace_rejected(saved: str, context: Terms, claim: Claim) -> str | None:
     places = [narrowed(each, rejected) for each in phrases(saved, claim.text, language) if terms(each.text) & rejected]
     places = [place for place in places if rejected <= terms(place.text)] or places
     offered = phrases(claim.text, saved, language, context | LIGHT)
+    if len(offered) == 2 and offered[0].is_name and claim.text[offered[0].end :].strip() == offered[1].text:
+        offered = [replace(offered[0], text=claim.text[offered[0].start :])]  # "POSIX sh"
     if len(offered) == 2 and said & anchors and not in_scopes(said - known):
         offered = [each for each in offered if each.is_name]
     if len(offered) != 1 or not (anchors or is_choice) or len({place.text for place in places}) != 1:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from memoryreview.dreams.local.claims import Claim
 from memoryreview.dreams.local.facts import worded
 from memoryreview.dreams.local.names import phrases, swap_name
+from memoryreview.dreams.local.relevance import bears_on
 from memoryreview.dreams.local.replacements import replace_rejected
 from memoryreview.dreams.local.speech import clause_spans, without
 from memoryreview.dreams.local.values import swap_values, values, without_values
@@ -25,9 +26,7 @@ class Revision:
 
 def revise(saved: str, context: Terms, claim: Claim) -> Revision | None:
     """Tries the whole sentence, then each of its clauses. `context` is what its file and headings are about."""
-    if share(terms(claim.text), terms(saved) | context) < 0.25 and not terms(saved) & (claim.rejected | claim.borrowed):
-        return None
-    if claim.scope and claim.scope.isdisjoint(terms(saved) | context):
+    if not bears_on(claim, saved, context):
         return None
     whole = _Comparison(saved, context, claim)
     if text := whole.replacement() or whole.reversal() or whole.revision():
@@ -72,11 +71,13 @@ class _Comparison:
         """The claim in the person's words, where it is the whole saved sentence with a "not" added or taken away."""
         claim, language = self.claim, self.language
         mine, theirs = terms(self.saved), terms(claim.clause)
+        if claim.is_firm and not (self.new or claim.rejected) and is_negated(claim.clause):
+            mine = frozenset(self.saved_about)  # What no longer expires does not expire "after a year" either.
         if (
             claim.overrules
             and is_negated(self.saved) != is_negated(claim.clause)
             and min(share(mine, theirs), share(theirs, mine)) >= 0.7
-            and not (claim.rejected and terms(claim.text) - mine)
+            and not (claim.rejected and (terms(claim.text) | claim.rejected) - mine)
             and len(clause_spans(self.saved, language)) == 1
             and not (self.is_row or self._is_other_scope() or in_scopes(theirs) - self.known)
         ):
@@ -88,7 +89,9 @@ class _Comparison:
         saved, claim = self.saved, self.claim
         if (self.said | claim.rejected).isdisjoint(self.saved_about) or self._is_other_scope():
             return None
-        if is_negated(saved) != is_negated(claim.text) and (is_negated(saved) or not self.names_old):
+        lacks = terms(" ".join(self.language.cues["lacking"].findall(saved)))
+        denies = is_negated(saved if lacks & self.said else without("lacking", saved, self.language))
+        if denies != is_negated(claim.text) and (denies or not self.names_old):
             return None
         has_new_code = any(code.strip("`") not in saved for code in CODE.findall(claim.text))
         has_new_value = self.old and not {value.key for value in self.new} <= {value.key for value in self.old}
@@ -117,7 +120,8 @@ class _Comparison:
         if len(said) > 1 and not self.claim.is_choice and said[0] in self.extras and said[1] in self.known:
             # The admin server is not the dev server, and the enterprise refund window is not the refund window.
             return self.echoed and names_subject
-        if self.language.has("replacement", self.claim.clause) and said and set(said) <= {*about[:3], *self.context}:
+        is_ruled = any(self.language.has(cue, self.claim.clause) for cue in ("replacement", "standing"))
+        if is_ruled and said and set(said) <= {*about[:3], *self.context}:
             return True  # "Piano moved to Friday" needs to name no more of "Mira's piano lesson".
         is_close = len(self.shared) > 1 or said[:1] == about[:1]
         return self.echoed or self.covered >= 0.5 or (names_subject and is_close)
@@ -128,7 +132,6 @@ class _Comparison:
         is_pointed = self.names_old or self.echoed or language.has("replacement", claim.clause)
         room = is_pointed + (len(self.shared) > 1) + 2 * (not language.spaced)
         reports_event = any(terms(word) & self.extras for word in language.cues["state"].findall(claim.text))
-        reports_event |= language.has("reading", claim.text) and language.has("limit", self.saved)
         if reports_event or len(self.extras) > room:
             return None
         return swap_values(self.saved, self.old, self.new, claim.rejected)
@@ -152,7 +155,7 @@ class _Comparison:
         mine = terms(without_values(revised, values(revised, self.language)))
         unplaced = phrases(said, revised, self.language, self.context)
         if self.echoed or self.names_old:
-            return len(unplaced) <= 1 and (self.echoed or len(self.shared) > 1 or len(mine) <= _SHORT)
+            return len(unplaced) <= bool(self.shared) and (self.echoed or len(self.shared) > 1 or len(mine) <= _SHORT)
         anchors = self.shared & mine & terms(self.saved)
         if unplaced:
             is_covered = self.claim.statement.disputes or mine <= self.said | self.context

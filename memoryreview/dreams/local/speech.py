@@ -22,7 +22,7 @@ PUNCTUATION = " ,;:.!—–-，、；：。！…"
 def own_sentences(message: str, language: Language) -> Iterator[str]:
     """Verbatim, and without code, quoted lines, logs, or anything from the start of a pasted document on."""
     text = message if len(message) <= _TYPED_LENGTH else message.strip().split("\n\n")[0][:_TYPED_LENGTH]
-    asked_to_keep = False
+    asked_to_keep = is_handed_over = False
     *earlier, closing = text.strip().split("\n\n")
     if earlier and language.has("dangling", closing) and language.opens("handover", trimmed(closing, language)):
         return  # "... summarise this": the paste came first.
@@ -32,6 +32,8 @@ def own_sentences(message: str, language: Language) -> Iterator[str]:
         if _MACHINE_LINE.match(line):
             continue
         marker = MARKER.match(line)
+        if is_handed_over and (earlier or marker):
+            return
         for sentence in _whole_sentences(line[marker.end() :] if marker else line):
             plain = unquoted(sentence)
             lead_in = re.match(r".*?(?::(?=\s|$)|：)", plain)
@@ -42,8 +44,7 @@ def own_sentences(message: str, language: Language) -> Iterator[str]:
                 return
             if len(sentence) <= _LONGEST_SENTENCE:
                 yield sentence
-        if earlier and not asked_to_keep and language.opens("handover", trimmed(line, language)):
-            return
+        is_handed_over |= not asked_to_keep and language.opens("handover", trimmed(line, language))
 
 
 def _whole_sentences(line: str) -> Iterator[str]:

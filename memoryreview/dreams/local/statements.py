@@ -94,6 +94,7 @@ def _replaces(sentence: str, above: str, language: Language) -> bool:
         language.has("rejection", text) for text in (above.rstrip(PUNCTUATION) + ",", sentence.rstrip(PUNCTUATION))
     ]
     offers = language.has("change", sentence) or language.opens("choice", sentence)
+    offers |= language.has("change", above) and not language.opens("task", sentence)
     return rejects == [True, False] and offers and not language.has("one_off", sentence)
 
 
@@ -142,9 +143,8 @@ def _up_to_hedge(sentence: str, language: Language) -> str:
 def _is_assertion(sentence: str, whole: str, language: Language) -> bool:
     plain = trimmed(unquoted(whole), language)
     # "Can you remember that ...?" is a request, but "remember the outage?" is not.
-    is_polite_request = language.opens("question", plain) and any(
-        language.opens(cue, plain) for cue in ("remember", "rule")
-    )
+    is_polite = language.opens("question", plain) or language.has("tail", unquoted(whole).rstrip("?？"))
+    is_polite_request = is_polite and any(language.opens(cue, plain) for cue in ("remember", "standing", "rule"))
     asks = bool(re.search(r"[?？]\W*$|¿", unquoted(whole)))
     asks |= any(language.opens("question", plain[start:end]) for start, end in clause_spans(plain, language)[:1])
     return bool(terms(sentence)) and (is_polite_request or not asks) and not (MASK in whole or find_secrets(whole))

@@ -5,7 +5,17 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from memoryreview.dreams.local.calls import Call, Effect, commands, head, in_general, only_looks, session_count, tally
+from memoryreview.dreams.local.calls import (
+    Call,
+    Effect,
+    commands,
+    head,
+    in_general,
+    only_asks,
+    only_looks,
+    session_count,
+    tally,
+)
 from memoryreview.dreams.local.filing import Filing
 from memoryreview.review.drafts import Draft, Kind
 from memoryreview.text.words import shorten
@@ -16,10 +26,9 @@ _OWN_STEPS = 2
 """How many steps must be more than routine."""
 # What any agent does unprompted: look things up, install, check, commit and answer.
 _ROUTINE = re.compile(
-    r"^(?:git (?!tag)|gh pr|rm\b|cp\b|mv\b|touch|chmod|source|export|curl)|(?<![a-z])(?:"
-    r"(?:py|vi)?tests?|jest|rspec|lint|eslint|ruff|black|prettier|mypy|pyright|tsc|clippy|vet|fmt|format|(?:type)?check"
-    r"|install|ci|build|dev|start|get|list|search|read|find|lookup|fetch|query|view|open|click|screenshot|reply|send"
-    r")(?![a-z])"
+    r"(?:git (?!tag)|gh pr|(?:rm|cp|mv|touch|chmod|source|export|curl|ruff|black|prettier|eslint|mypy|pyright|tsc)\b).*"
+    r"|(?:py|vi)test.*|jest|rspec|\w+ (?:tests?|lint|clippy|vet|fmt|format|(?:type)?check|install|ci|build|dev|start)"
+    r"|(?:\w*_)?(?:fetch|open|click|navigate|screenshot|reply|note|comment|close|freebusy|send_e?mail)(?:_\w*)?"
 )
 
 Step = tuple[str, Call]
@@ -33,7 +42,7 @@ class Workflows:
         steps: list[Step] = []
         for call in calls:
             if call.effect is Effect.ACTS and call.is_shell:
-                parts = (part for part in commands(call.words) if not only_looks(part))
+                parts = (part for part in commands(call.words) if not (only_looks(part) or only_asks(head(part))))
                 steps += [(head(part), call if part == call.words else replace(call, words=part)) for part in parts]
             elif call.effect is Effect.ACTS:
                 steps.append((call.words[0], call))
@@ -43,7 +52,7 @@ class Workflows:
         """Of sequences that share their telling steps, only the one that accounts for most calls."""
         taken: set[str] = set()
         for names, runs in sorted(self._sequences().items(), key=lambda pair: -len(pair[0]) * len(pair[1])):
-            own = {name for name in names if not _ROUTINE.search(name.lower())}
+            own = {name for name in names if not (_ROUTINE.fullmatch(name.lower()) or only_asks(name))}
             if len(own - taken) >= _OWN_STEPS:
                 taken |= own
                 if any(run[-1].is_unread for run in runs):

@@ -40,9 +40,14 @@ def dreamt(files, *sessions, written=WRITTEN):
     drafts = dream(snapshot(files, sessions, written), lambda *_: None)
     for draft in drafts:
         check(draft, files, {each.id: each for each in sessions})
-    after = applied(files, drafts)
-    assert dream(snapshot(after, sessions, written), lambda *_: None) == []
+    after = applied(files, settled(drafts))
+    assert settled(dream(snapshot(after, sessions, written), lambda *_: None)) == []
     return Outcome(drafts, after)
+
+
+def settled(drafts):
+    """A question is left for a person to answer."""
+    return [draft for draft in drafts if not draft.question]
 
 
 def check(draft, files, sessions):

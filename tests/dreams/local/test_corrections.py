@@ -83,6 +83,7 @@ def test_an_answer_is_read_against_what_the_agent_just_said(agent, said, line):
         "no, the vet is closed",
         "I want detail, not plain stuff",
         "coverage is at 83% now",
+        "coverage is 83% now",
         "the nightly backup was at 02:00 yesterday",
         "start the nightly backup at 04:00 tonight",
         "the nightly backup starts at 04:00 now?",
@@ -94,6 +95,10 @@ def test_an_answer_is_read_against_what_the_agent_just_said(agent, said, line):
 )
 def test_nothing_changes_for_another_subject_an_event_or_a_doubt(said):
     assert changed_lines(session(said)) == []
+
+
+def test_a_bare_now_does_not_dispute_what_the_agent_said():
+    assert changed_lines(session(Turn("assistant", "The nightly backup starts at 01:30."), "it's 01:10 now")) == []
 
 
 def test_a_second_allergy_does_not_replace_the_first():
@@ -179,6 +184,8 @@ def test_the_old_value_gives_way_however_the_switch_is_put(said):
         "for the docs site, it's yarn now, not npm",
         "next week we use yarn, not npm",
         "npm is slow now, not broken",
+        "we dropped npm, it's awful",
+        "the post is about how they moved from npm to yarn",
     ],
 )
 def test_naming_the_old_value_in_passing_changes_nothing(said):
@@ -195,6 +202,9 @@ def test_naming_the_old_value_in_passing_changes_nothing(said):
         ("The wifi is called Attic5.", "remember the wifi is called Cellar6", "The wifi is called Cellar6."),
         ("Задачи ведём в Trello.", "мы переехали с Trello на YouTrack", "Задачи ведём в YouTrack."),
         ("請求書の担当は佐藤さん。", "請求書の担当は今は鈴木さんです", "請求書の担当は鈴木さん。"),
+        ("The server uses port 8443.", "the server no longer uses port 8000", "The server uses port 8443."),
+        ("Vouchers expire after 12 months.", "vouchers dont expire anymore", "Vouchers don't expire anymore."),
+        ("Jobs are retried 5 times.", "that job was retried 12 times now", "Jobs are retried 5 times."),
         ("The trial lasts 14 days.", "their trial lasts 30 days now", "The trial lasts 14 days."),
         ("Refunds over $100 need approval.", "refund her $140 now", "Refunds over $100 need approval."),
     ],

@@ -49,7 +49,8 @@ def test_the_copy_that_says_no_more_goes(kept, copy):
     ],
 )
 def test_sentences_that_differ_in_meaning_both_stay(one, other):
-    assert dreamt({"/a.md": f"# Work\n- {one}\n- Tags are signed.\n", "/tips.md": tips(f"- {other}")}).drafts == []
+    notes = {"/a.md": f"# Work\n- {one}\n- Tags are signed.\n", "/tips.md": tips(f"- {other}")}
+    assert dreamt(notes).files == notes
 
 
 SAME = "- Backups are copied to cold storage overnight.\n"

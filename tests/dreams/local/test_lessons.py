@@ -50,6 +50,10 @@ def releases(day):
             lambda _: (ran("npm install", "unsupported protocol"), ran("pnpm install")),
             "Use `pnpm install`, since `npm install` fails",
         ),
+        (
+            lambda day: (ran(f"sum={day}.50", "not an integer", "pay"), ran(f"sum={day}50", tool="pay")),
+            "Use `pay sum=250`, since `pay sum=2.50` fails",
+        ),
         (lambda _: (ran("pytest", "2 failed"), ran("TZ=UTC pytest")), "Use `TZ=UTC pytest`, since `pytest` fails"),
     ],
 )
@@ -64,6 +68,9 @@ def test_a_failure_in_two_sessions_is_saved_with_its_fix(calls, title):
         lambda _: (ran("pytest", "1 failed"), ran({"file_path": "a.py"}, tool="Edit"), ran("make db"), ran("pytest")),
         lambda _: (ran("pytest", "1 failed"), ran("pytest -k login")),
         lambda _: (ran("stow sync", "503"), ran("sleep 5"), ran("stow sync")),
+        lambda _: (ran("make build", "undefined name"), ran("make clean")),
+        lambda _: (ran("git push", "rejected"), ran("git pull --rebase"), ran("git push")),
+        lambda _: (ran("cheap flights", "429", "search"), ran("cheap hotels", tool="search")),
         lambda _: (ran("git psuh", "not a git command"), ran("git push")),
         lambda _: (ran("git commit", "hook failed"), ran("git commit --no-verify")),
         lambda _: (ran("npm install", "The user doesn't want to proceed"), ran("pnpm install")),

@@ -19,7 +19,7 @@ words:
 
 cues:
   filler: |
-    ach(?: ja| so)?|ah|oh|ok(?:ay)?|also|und|aber|ja|nein|nee?|übrigens|bitte|danke|außerdem|noch (?:was|etwas|eins)|hey|moment|sorry|korrektur|zur info|wichtig(?=:)|achtung|halt|stopp?
+    ach(?: ja| so)?|ah|oh|ok(?:ay)?|also|und|aber|ja|nein|nee?|übrigens|bitte|danke|außerdem|noch (?:was|etwas|eins)|hey|moment|sorry|(?:kleine )?korrektur|zur info|wichtig(?=:)|achtung|halt|stopp?
   tail: |
     (?:bitte|danke|übrigens|ok)$
   remember: |
@@ -27,14 +27,14 @@ cues:
   errand: |
     .* zu \w+$|.*\w+zu\w+en$
   standing: |
-    ab (?:jetzt|sofort|heute|nun)|in zukunft|fortan|standardmäßig|von (?:jetzt|nun) an|(?:zu)?künftig|grundsätzlich|generell|^(?:neue )?regel(?=:)
+    ab (?:jetzt|sofort|heute|nun)|in zukunft|fortan|standardmäßig|von (?:jetzt|nun) an|(?:zu)?künftig|grundsätzlich|generell|^(?:neue )?regel(?=:|$)
   rule: |
-    (?:immer|nie(?:mals)?) (?!wieder|noch|mehr|wenn|das|so\b).*\w+(?:en|ern|eln)$
+    (?:immer|nie(?:mals)?) (?!(?:wieder|noch|mehr|wenn|das|so|diese[rs]?)\b).*\w+(?:en|ern|eln)$
     (?:verwende|benutze?|nutze?|schreibe?|antworte|mache?|nimm|frage?|schicke?|sende|buche?|lösche?|setze?|gib|sprich)(?: \w+){0,4} (?:immer|nie(?:mals)?)
     ich (?:bevorzuge|(?:mag|möchte|will|hätte) (?:\w+ ){0,3}(?:immer|nie|lieber))|wir (?!haben|hatten|waren)\w+ (?:\w+ ){0,3}(?:immer|nie(?:mals)?)
     (?:\w+ ){1,4}(?:müssen|muss|dürfen|darf|sollen) (?:immer|nie(?:mals)?)
     (?:[\w-]+ ){0,5}bitte (?:immer|nie(?:mals)?)|(?:leg|plan|trag|ruf|stell|häng|füg|prüf|zeig|sag|push|merg|committ|formulier|halt|sieze?|duze?)e?(?: \w+){0,4} (?:immer|nie(?:mals)?)
-    (?!ich|das|es|der|die|er|sie)(?:[\w-]+ ){1,4}(?:immer|nie(?:mals)?) (?!wieder|noch|mehr)(?:[\w-]+ ){0,5}\w+(?:en|ern|eln)$
+    (?!(?:ich|das|es|der|die|er|sie|wir)\b)(?:[\w-]+ ){1,4}(?:immer|nie(?:mals)?) (?!wieder|noch|mehr)(?:[\w-]+ ){0,5}\w+(?:en|ern|eln)$
   decision: |
     wir haben (?:\w+ ){0,4}(?:beschlossen|entschieden|vereinbart|festgelegt|geeinigt)|wir sind auf .+ umgestiegen|bei uns gilt
   preamble: |
@@ -50,7 +50,11 @@ cues:
   condition: |
     wenn|falls|bevor|bei|für|vor|nach
   change: |
-    jetzt|nun|inzwischen|mittlerweile|neuerdings|nicht mehr|nur noch|seit .*|geändert|verschoben|umgestellt|umgestiegen|umgezogen|gewechselt|erhöht|gesenkt|verlängert|verkürzt|verlegt|angehoben|reduziert|umbenannt|übernommen|sondern
+    jetzt|nun|inzwischen|mittlerweile|neuerdings|nicht mehr|nur noch|seit (?:de[mr] |letzte[mr] )?\w+|geändert|verschoben|umgestellt|umgestiegen|umgezogen|gewechselt|erhöht|gesenkt|verlängert|verkürzt|verlegt|angehoben|reduziert|umbenannt|übernommen|sondern
+  faint: |
+    jetzt|nun
+  lacking: |
+    ohne \w+
   timing: |
     gestern|kürzlich|letzte[nms]? (?:woche|monat|jahr)|vor (?:\w+ ){1,2}(?:tagen|wochen|monaten)
   limit: |

@@ -10,7 +10,7 @@ words:
     did do does each ever every for from get gets got had has have he her here him his how i i'm im if in into is it
     it's its just longer me must my never no not now of on only or our ours per please pls rather remember she should
     since so still than that that's thats the their them then there there's these they this those to too until us use used uses user user's
-    very was we we're we've were what when where which who will with would you your
+    very was we we're we've were what when where which who why will with would you your
   # Can be left out without changing what a sentence says.
   empty: a an the is are be do does please always that which
   negations: not no never don't dont doesn't doesnt isn't isnt aren't arent won't can't cant cannot mustn't shouldn't without
@@ -21,7 +21,8 @@ words:
     stuff thing things one officially permanently currently default new way through via
   # Stripped, as often as they fit, to find a word's stem.
   endings: s e ed ing ly y i
-  abbreviations: prod=production db=database repo=repository config=configuration env=environment max=maximum kept=keep sent=send paid=pay built=build written=write held=hold made=make taken=take
+  abbreviations: prod=production db=database repo=repository config=configuration env=environment max=maximum
+    cert=certificate certs=certificate repos=repository appt=appointment mtg=meeting kept=keep sent=send paid=pay built=build written=write held=hold made=make taken=take
   # Link a subject to anything at all, so two sentences that share one need not be about the same property.
   copulas: is are was be it's its
   # Headings that make the same words mean different things.
@@ -38,30 +39,30 @@ cues:
     (?:one|another) (?:more |last |other )?thing(?! to| you (?:should|need))|(?:small |quick )?(?:correction|update)(?=\s*[:,—–-])|important(?=:)|as i said|so you know|note(?=:)|no(?= no)|again(?=,)
   # Closes a clause and adds nothing.
   tail: |
-    (?:please|pls|plz|btw|thanks|thx|ok(?:ay)?|lol|though|fyi|by the way)$
+    (?:please|pls|plz|btw|thanks|thx|ok(?:ay)?|lol|alright|got it|though|fyi|by the way)$
   # Asks in so many words for something to be kept. Left out of what is saved.
   remember: |
-    (?:^|(?<=[:,] ))(?:(?:can|could|would|will) (?:you|u) |i (?:want|need|'d like) you to )?(?:please |pls |always )?(?:remember|memori[sz]e|don'?t forget|do not forget|(?:keep|bear) in mind)(?! (?:when|how|what|where|why|if|me)\b)(?: (?:this|that|it)(?: too)?)?(?: for (?:next time|later|the future))?(?: that)?
+    (?:^|(?<=[:,] ))(?:(?:can|could|would|will) (?:you|u) |i (?:want|need|'d like) you to )?(?:please |pls |always )?(?:remember|memori[sz]e|don'?t forget|do not forget|(?:keep|bear) in mind)(?! (?:when|how|what|where|why|if|me|(?:last|the|that) time)\b)(?: (?:this|that|it)(?=$|[,:]| (?:too|for|that)\b)(?: too)?)?(?: for (?:next time|later|the future))?(?: that)?
     ^(?:(?:can|could) you )?(?:(?:make|take) a note(?: of (?:this|that))?|(?:note|write|jot) (?:(?:this|that|it) )?down|(?:save|add|put|store|commit) (?:(?:this|that|it) )?(?:to|in) (?:your )?(?:memory|notes))(?: that)?
     ^(?:(?:one|a|another) (?:more )?thing|something) to (?:remember|note|keep in mind)|^keep (?:this|that) in mind(?: for .*)?
-    ^(?:(?:a )?note )?for (?:future reference|the record|your notes|later(?=:|$)|next time|the future)|^(?:note to self|worth (?:remembering|noting)|so you know for (?:next time|the future))(?: that)?|^(?:note|save) (?:this|that)(?=:|$)
+    ^(?:(?:a )?note )?for (?:future reference|the record|your notes|later(?=:|$)|next time|the future)|^(?:note to self|worth (?:remembering|noting)|(?:so you|good to) know for (?:next time|the future))(?: that)?|^(?:note|save) (?:this|that)(?=:|$)
     (?<=\S )(?:please |pls )?(?:so )?(?<!i )(?<!to )(?<!you )(?<!n't )(?<!not )(?<!never )(?<!nt )(?:remember (?:that|this)|keep (?:that|this) in mind)(?: for (?:next time|later|the future))?$|^(?:one|a|another) (?:more )?thing (?:you should|you need to|to) know(?: is)?(?: that)?|^make sure (?:you|to) remember(?: that)?
   # After a request to remember, marks an errand rather than a fact.
   errand: |
-    to
+    to|check|look into|find out|remind
   # Makes a sentence hold from here on. Left out of what is saved.
   standing: |
-    keep (?:it|them) (?:that way|like th(?:is|at)) from now on|^next time(?=,|$| you)|(?:starting|effective) (?:today|now|immediately)
-    from (?:now|here|today) on(?:wards?| out)?|(?:going|moving) (?:forwards?|fwd)(?! with)|in (?:the )?future(?! (?:versions?|releases?|we (?:might|may|could)))|henceforth
-    as a (?:general )?rule|^(?:(?:new|house|general|standing|team|ground|hard|golden|one) (?:rule|policy|order|instruction|convention)|rule of thumb)(?: (?:from|for|here|in)(?: \w+){0,3})?(?=\s*[:,—–-]|$)|^(?:team |final )?(?:rule|policy|convention|decision)(?=:|$)
+    (?:keep|do) (?:it|them) (?:that way|like th(?:is|at)) from now on|^next time(?=,|$| you)|(?:starting|effective) (?:today|now|immediately)
+    from (?:now|here|today) on(?:wards?| out)?|from today|(?:going|moving) (?:forwards?|fwd)(?! with)|in (?:the )?future(?! (?:versions?|releases?|we (?:might|may|could)))|henceforth
+    as a (?:general )?rule|^(?:(?:new|house|general|standing|team|ground|hard|golden|one) (?:rule|policy|order|instruction|convention)|rule of thumb)(?: (?:from|for|here|in)(?: \w+){0,3})?(?=\s*[:,—–-]|$)|^(?:team |final )?(?:rule|policy|convention|decision)(?: from [^:,]{1,30})?(?=:|$)
     (?:that|this|which) (?:goes for|applies to) (?:all|every).*|(?:that'?s|this is) (?:a|the|our) (?:\w+ )?(?:rule|policy|convention)(?: (?:for|here|now).*)?$|^(?:ever|always|every time)$|(?<=, )(?:ever|always)$
     (?:permanently|for good)$
   # Opens a clause that states a rule or a preference.
   rule: |
-    (?:always|never(?: ever)?) (?!mind|nice|good|great|happy|fun|glad|too|this|that|been|seen|heard|had|knew|thought|got|was|the|a|an|so|something|again$|happens|fails|works|gonna|\w{2,}[^e]ed\b|\w+[^su]s\b)\w+
+    (?:always|never(?: ever)?) (?!(?:mind|nice|good|great|happy|fun|glad|too|this|that|been|seen|heard|had|has|did|done|saw|knew|thought|got|was|is|the|an?|so|something|in|on|at|with|for|to|again$|gonna|\d+|\w+[^e]ed|\w+[^su]s|\w{4,}ing)\b)\w+
     (?:don'?t|do not) ever|under no circumstances|(?:(?:make sure|be sure) (?:to|you|that you)|(?:can|could) you(?: please)?) (?:always|never)
-    (?:we|you (?:should|must|need to|have to)|we (?:should|must)|i(?: want| need|'?d like) you to) (?:always|never) (?!have (?:this|that|\w* ?(?:problem|issue|trouble))|hit|see|had|got|did|saw|said|seem|forget|end up|get|run into|\w{2,}[^e]ed\b)\w+
-    i(?: (?:really|much|strongly|generally|usually|always))? prefer(?! not| to$)|my preference is|i'?d (?:rather|prefer) (?:that )?you|i (?:always|never) (?:want|use|take|fly|book|work|eat|drink)
+    (?:we|you (?:should|must|need to|have to)|we (?:should|must)|i(?: want| need|'?d like) you to) (?:always|never) (?!(?:have (?:this|that|\w* ?(?:problem|issue|trouble)s?)|hit|see|had|got|did|saw|said|heard|made|seem|forget|end up|get|run into|joke|argue|talk|lose|struggle|\w+[^e]ed)\b)\w+
+    i(?: (?:really|much|strongly|generally|usually|always))? prefer(?! not| to$)|my preference is|i'?d (?:rather|prefer) (?:that )?you|i'?d (?:rather|prefer) .*(?:always|in general|by default)|i (?:always|never) (?:want|use|take|fly|book|work|eat|drink)
     i (?:like|want|hate|dislike|don'?t (?:like|want)) .*\b(?:always|ever|every|in general|by default|everywhere)
     i want (?:all|every) (?:[\w-]+ ){1,3}(?:in|as|to be|to have|to use|written|formatted)
     (?:whenever|every time|each time|any ?time) (?:you|i ask)|(?:by default|in general),? (?:use|keep|write|put)
@@ -69,14 +70,16 @@ cues:
     (?:all|every) (?!(?:the|of|tests?|these|those|two|three|four|five|\d+) )(?:[\w`./-]+ ){1,4}(?:must|needs?|ha(?:ve|s) to)
     (?:in|for|on) this (?:repo|project|codebase|team|company|house),? we|(?:we|don'?t|do not|use) .* (?:in|across|throughout) (?:this|the whole|our|any) (?:repo|project|codebase|team|company)|stop \w+ing .*\b(?:every|all|always)|call me (?-i:[A-Z])\w+
     (?:whenever|every time|each time|any ?time) (?:an?|some\w+|any\w+|we|there'?s) [^,]+, (?!(?:it|its|it's|the|this|that|i|we|they|he|she|there|my|our|\w+[^s]s|\w+ \w+[^s]s)\b)\w+
+    for (?:all )?future \w+
   # Reports a decision. Kept, since it may carry the sentence.
   decision: |
     (?:we|(?:the )?team|i)(?:'ve| have| has)?(?: all| just| finally)? (?:(?:decided|agreed)(?!(?: [\w-]+){0,4}? to (?!(?:use|drop|stop|keep|switch|move|migrate|standardi[sz]e|adopt|go with|stick|stay|always|never|only|not|no longer|require|ban|cap|limit|pin|freeze|deprecate|retire|support|store|charge|\w+ (?:all|every))\b))|settled on|standardi[sz]ed on)
-    (?:(?:our|the|team|company) )?(?:new )?(?:rule|policy|convention|standard|decision) (?:here )?is|it(?:'s| is| was) (?:been )?decided
+    (?:(?:our|the|team|company) )?(?:new )?(?:rule|policy|convention|(?<= )standard|decision) (?:here )?is|it(?:'s| is| was) (?:been )?decided|we (?:made|took|reached) (?:a|the) decision
     we(?:'ve| have)? (?:(?:switched|migrated) (?:over )?|(?:switched|migrated|moved) from .+ )to|we(?:'re| are) (?:standardi[sz]ing on|(?:going|sticking) with .+ (?:all|every))|we (?:only |no longer )use|we use .+ (?:now|everywhere|instead of \S+)
   # Introduces a decision that stands as a sentence of its own. Left out of what is saved.
   preamble: |
     ^(?:we|(?:the )?team|i)(?:'ve| have| has)? (?:decided|agreed)(?: [^,:]{0,40}?)?(?: that|:)
+    ^we (?:made|took|reached) (?:a|the) decision[^,:]{0,40}?(?: that|:)
     ^(?:our |the )?(?:rule|policy|convention) is(?: that|:)
   # A lasting fact about a person.
   personal: |
@@ -85,9 +88,9 @@ cues:
   # Makes an instruction general.
   habit: |
     always|never|every|each|whenever|any ?time|all
-  # Makes an "always" or "never" a complaint.
+  # Makes an "always" or "never" a complaint, a joke or a resolution.
   venting: |
-    lol|haha\w*|annoying|forever|for some reason|somehow|typical|ridiculous|drives me \w+
+    lol|haha\w*|annoying|takes? forever|for some reason|somehow|typical|i'll|i'd(?! rather| prefer| like)|ridiculous|drives me \w+
   # Makes a decision one about how things are done, rather than about lunch.
   policy: |
     always|never|every|each|all|any|only|no|not|must|should|that|use|using|drop|stop|keep|switch\w*|migrat\w+|move[ds]?|adopt|standard\w*|require|ban|cap|limit|pin|freeze|deprecate|retire|rule|policy|convention|stay|stick
@@ -96,22 +99,28 @@ cues:
     when(?:ever)?|if|before|after|for|in|on|at|with|during|unless|every time|each time|any ?time
   # Says that something differs from what the agent believes. Left out of the new value.
   change: |
-    (?<!for )(?<!right )now(?:adays)?|these days|any ?more|no longer|actually|instead|as of \w+|since .*|(?:has |have |was |were |got )?(?:been )?(?:changed|moved|switched|migrated|relocated|converted|renamed|replaced|raised|lowered|increased|reduced|bumped|upgraded|updated|pushed(?: back)?(?= to \d)|cut(?= to)|doubled|halved|shortened|extended|rescheduled|dropped|(?:went|gone) (?:up|down)|(?:took|taken) over|reverted)|back(?= to)|(?:is|are) (?:gone|dead|retired|deprecated)
+    (?<!for )(?<!right )now(?:adays)?|these days|any ?more|no longer|actually|instead|as of \w+|^since (?:last )?\w+|since .*|(?:has |have |was |were |got )?(?:been )?(?:changed|moved|switched|migrated|relocated|converted|renamed|replaced|raised|lowered|increased|reduced|bumped|upgraded|updated|pushed(?: back)?(?= to \d)|cut(?= to)|doubled|halved|shortened|extended|rescheduled|dropped|(?:went|gone) (?:up|down)|(?:took|taken) over|reverted)|back(?= to)|(?:is|are) (?:gone|dead|retired|deprecated)
+  # The words of `change` that as often just say how things stand: "it's 16:40 now".
+  faint: |
+    now|actually|instead
+  # A negation that describes a thing, and leaves its sentence positive.
+  lacking: |
+    without (?:an? |the )?\w+
   # Says when, not that, something changed. Left out of the new value.
   timing: |
-    recently|yesterday|last (?:week|month|year|sprint|quarter|\w+day)|(?:a (?:few |couple of )?)?\w+ ago|a while back
+    recently|yesterday|last (?:week|month|year|sprint|quarter|\w+day)|(?:a (?:few |couple of )?)?\w+ ago|a while back|(?<=now )(?:with|after|due to|thanks to) .*
   # In a saved line, sets a bound.
   limit: |
-    must|should|above|below|under|over|at (?:most|least)|max(?:imum)?|min(?:imum)?
+    must|should|above|below|under|over|at (?:most|least)|max(?:imum)?|minimum|limit|cap
   # Reports where a measurement stands, which does not move its bound.
   reading: |
     (?:is|are|sits) (?:now )?(?:at|down to|up to)|hit|reached
   # Adds to what is known rather than replacing it.
   additive: |
-    (?<=\w )also|too$|as well|another|in addition|allergic
+    (?<=\w )also|too$|as well|another|in addition|allergic|(?:using|wants?|ask(?:ed|ing) for) \d+
   # Says that one thing has taken the place of another.
   replacement: |
-    (?:changed|moved|switched|migrated|relocated|converted|rescheduled|renamed|upgraded|raised|lowered|increased|reduced|bumped)(?: [\w`./-]+){0,4} to|replaced (?:by|with)|(?:took|taken) over
+    (?:changed|moved|switched|migrated|relocated|converted|rescheduled|renamed|upgraded|raised|lowered|increased|reduced|bumped)(?: [\w`./-]+){0,4} to|replaced (?:\S+ )?(?:by|with)|(?:took|taken) over
   # Opens a clause whose first word of substance is the thing chosen, not the subject.
   choice: |
     (?:always |only |i )?(?:use|prefer)|we(?:'re| are)? (?:only |now |all )?(?:use|using|on|do|go with)
@@ -129,14 +138,14 @@ cues:
     ^(?:and |oh |ah )?(?:no|nope|nah)(?=\s*[,.!:—–-]| (?:i|we|it|it's|its|the|that|that's|thats|my|our)\b)|correction|out of date|(?:that|this|it)(?:'?s| has)? changed|we(?:'re| are) off \w+\W*$|outdated|not (?:right|true|correct)|(?:that'?s|that is|notes? (?:is|are)|memory is|you'?re|^) ?(?:wrong|incorrect|stale|old)|wrong(?=,)|(?:that'?s|thats|is) the (?:old|wrong) \w+|(?:update|fix|correct) (?:your|the) (?:notes?|memory)
   # Names the value that no longer holds, in its only group.
   rejection: |
-    (?:we |i )?(?:(?:don'?t|do not) use|no longer use|(?:stop(?:ped)?|quit|not) using|(?:are|we're|moved) off|moved away from|dropped(?! to| from)|ditched|retired|got rid of) ((?:[^,; ]+ ?){1,4}?)(?: any ?more)?(?=[,;]| and | but |(?<=more)$|(?<=[^ ]) for (?=\S+$))
+    (?:we |i )?(?:(?:don'?t|do not) use|no longer use|(?:stop(?:ped)?|quit|not) using|(?:are|we're|moved) off|moved away from|dropped(?! to| from)|ditched|retired|left|ripped out|got rid of) ((?:[^,; ]+ ?){1,4}?)(?: any ?more)?(?=[,;]| and | but |(?<=more)$|(?<=[^ ]) for (?=\S+$))
     (?:do(?:es)?n'?t|do(?:es)? not|no longer) \w+ (?:with|in|at|on|to|from|via|for) ((?:[^,; ]+ ?){1,3}?)(?: any ?more)?(?=[,;])|no more (\S+)(?=,)
     (?:(?<!do )(?<!does )(?<!must )(?<!should )(?<!did )(?<!will )not|isn'?t|aren'?t|instead of|rather than|used to be|(?<=, )was) ((?:[^,;()— ]+ ?){1,4}?)(?: any ?more)?(?= but | (?:for|to|in|on|now|from now|going forward|these days)\b|\s*[,;()—]|$)
     from (?!now |here |today )((?:[^,; ]+ ){1,4}?)(?=to )|replaced ((?:[^,; ]+ ){1,3}?)(?=with )|renamed ((?!from )\S+ )(?=to )
     (?:^|(?<=, ))((?:[^,; ]+ ){1,2}?)(?:(?:is|are|was|got|has been) (?:gone|dead|retired|deprecated|history|archived|removed|replaced(?! by| with)|decommissioned)|(?:has )?(?:left|quit)(?: the \w+)?)(?=[,;]| and |$)|(?<=replaces )(\S+)|(?:took|taken|takes) over(?=[^,;]* from ((?:[^,; ]+ ?){1,2}?)(?:[,;]|$| as | on | last ))
   # Holds only for the task at hand.
   one_off: |
-    (?:just |only )?(?:for )?this (?:once|time)|this one|one[ -]off|for now|right now|for the (?:moment|time being|demo|next \w+)|at the moment|temporar(?:y|ily)|as an exception|until (?:i|we|then|tomorrow|it)|^until|(?<!save )(?<!remember )(?<!add )this (?:to|guy|ticket|order)|just for|while (?:i|we|you)|(?:and|to) see (?:if|whether|what)|i'?m (?:(?:on|in|at) (?:an?|my)|\w+ing so)|(?:yet|later)$|in (?:an|half an|\d+|a few) (?:hours?|min(?:ute)?s?)$|still \w+ing|throwaway|it'?s back|(?<=\w )until (?:\w+day|next|he|she|they|the end)|while \w+(?:'s| is| are)|in a (?:hurry|rush|meeting)
+    (?:just |only )?(?:for )?this (?:once|time)|this one|one[ -]off|for now|right now|for the (?:moment|time being|demo|next \w+)|at the moment|temporar(?:y|ily)|as an exception|until (?:i|we|then|tomorrow|it)|^until|(?<!save )(?<!remember )(?<!add )this (?:to|guy|ticket|order)|just for|while (?:i|we|you)|(?:and|to) see (?:if|whether|what)|i'?m (?:(?:on|in|at) (?:an?|my)|\w+ing so)|(?:yet|later)$|in (?:an|half an|\d+|a few) (?:hours?|min(?:ute)?s?)$|still \w+ing|throwaway|forgot to (?!mention|say|tell|add)\w+|by (?:mistake|accident)|accidentally|it'?s back|(?<=\w )until (?:\w+day|next|he|she|they|the end)|while \w+(?:'s| is| are)|in a (?:hurry|rush|meeting)
     (?<!from )(?<!as of )(?<!starting )(?<!effective )(?<!since )(?<!agreed )(?<!decided )(?<!starts )(?<!started )(?:today|tonight|this (?:morning|afternoon|evening))(?:'s)?
     (?:for|in|on|during) (?:this|that|the rest of this) (?!repo|project|codebase|team|company|house|account|customer|client|service|app\b)\w+|you just|(?:don'?t|do not|no need to) (?:save|remember|store|note)|off the record
   # Ties a sentence to one coming day or week. It changes no rule, but a person may ask to have it kept.
@@ -144,10 +153,10 @@ cues:
     (?<!from )(?<!as of )(?<!starting )(?<!effective )(?:tomorrow|(?:this|next|coming) (?:week(?:end)?|month|sprint|(?:mon|tues|wednes|thurs|fri|satur|sun)day))(?:'s)?
   # Opens or marks a clause about how things once were.
   past: |
-    (?<!, )(?<!it )(?<!is )(?<!are )(?<!be )used to|back (?:then|in|when)|(?:at|in) (?:my|our|the) (?:old|last|previous) \w+|originally|previously|in the past|at the time|(?:we|they) (?:used|had|were)
+    (?<!, )(?<!it )(?<!is )(?<!are )(?<!be )used to|back (?:then|in|when)|(?:at|in) (?:my|our|the) (?:old|last|previous) \w+|(?:went|came) (?:to|out|through|from (?!\S+ to))|originally|previously|in the past|at the time|(?:we|they) (?:used|had|were)
   hypothetical: |
     what if|suppos(?:e|ing)|imagine|hypothetically|let'?s say|pretend|wonder(?:ing)?|maybe|perhaps|might|probably|thinking (?:about|of|out loud)|considering|not sure|i (?:think|guess|wish|heard|bet)|in theory|role-?play
-    if (?:we|i) (?:ever|were|had|\w+ed)|(?<!i )would(?! you)|(?<!you )could(?! you)|we'd|(?:haven'?t|not|nothing'?s?) (?:yet |is )?decided|undecided|some ?day|one day|proposal|tempted
+    if (?:we|i) (?:ever|were|had|\w+ed)|(?<!i )would(?! you)|(?<!you )could(?! you)|we'd|(?:haven'?t|not|nothing'?s?) (?:yet |is )?decided|undecided|some ?day|one day|proposal|tempted|in (?:my|the|this) (?:story|novel|game|dream)|i dream(?:t|ed)
     (?:plan(?:ning)?|hoping|about) to|would be nice|(?:we|i) may|(?:still )?(?:discussing|debating|evaluating)|rumou?r
   # Opens a question, with or without its mark.
   question: |
@@ -158,10 +167,11 @@ cues:
     (?:slack|message|msg|e-?mail|dm|text|comment|reply|ticket) from [\w. ]+(?=:)
   # Hands over a text to work on.
   handover: |
-    translate|summari[sz]e|proofread|rewrite|rephrase|reword|paste[ds]?|pasting|(?:here'?s|here is|below is|look at|review|read|check|got|found) (?:the|this|an?|my|their|what)|(?:write|draft|add|reply|send|tell|put|post|print)\b.*
+    translate|summari[sz]e|proofread|rewrite|rephrase|reword|paste[ds]?|pasting|(?:here'?s|(?:here|below|these) (?:is|are)|look at|review|read|check|got|found) (?:the|this|an?|my|their|what)|(?:write|draft|add|reply|send|tell|put|post|print)\b.*
     .*\b(?:below|above|following|attached|(?:this|the|their|his|her) (?:e-?mail|ticket|text|doc|article|message|thread|readme|page))
+    ^(?!(?:in|for|on|with|about) )\w+ (?:this|these) [^:]*:
   sarcasm: |
-    (?:oh|just) (?:great|wonderful|brilliant|fantastic|lovely|perfect|sure)|yeah,? right|who needs|what could (?:possibly )?go wrong|/s|jk|(?:just |i'?m |was )(?:kidding|joking)|sarcas\w+
+    (?:oh|just) (?:great|wonderful|brilliant|fantastic|lovely|perfect|sure)|yeah,? right|^sure,.*(?:idea|plan)|who needs|what could (?:possibly )?go wrong|/s|jk|(?:just |i'?m |was )(?:kidding|joking)|sarcas\w+
   # Takes back what was said just before.
   retraction: |
     (?:forget|scratch|ignore|disregard|strike|cancel) (?:that|it|this|what i (?:just )?said|my last)|never ?mind(?! the)|nvm|i take (?:that|it) back|i was wrong|my (?:mistake|bad)|on second thoughts?|(?:leave|keep) (?:it|things|everything) as|(?:don'?t|do not) (?:save|remember|store) (?:that|this|it)
@@ -173,10 +183,10 @@ cues:
   # Leans on words outside the sentence.
   dangling: |
     ^(?:it|its|it's|this(?! (?:repo|project|codebase|team|company|service|app)\b)|that|that's|thats|these|those|they|them|he|she|his|her|their|same)
-    (?:do|does|did|doing|like) (?:it|this|that|so)|(?:this|that) way|the (?:above|former|latter|same)|the \w+ (?:one|version|option|draft|design|layout|wording)|(?:want|like|need) (?:it|that|those|them|these)$|that \w+$|option \w|the (?:first|second|third|last|other)(?: option| version| approach|$)|^\w+(?: \w+)? (?:it|this|that|them|those)
-  # Opens a clause about what belongs to someone who is not named in it.
+    (?:do|does|did|doing|like) (?:it|this|that|so)|(?:this|that) way|the (?:above|former|latter|same (?:way|thing)|same$)|the (?!only)\w+ (?:one|version|option|draft|design|layout|wording)|(?:want|like|need) (?:it|that|those|them|these)$|that \w+$|option \w|the (?:first|second|third|last|other)(?: option| version| approach|$)|^\w+(?: \w+)? (?:it|this(?! (?:repo|project|codebase|team|company|service|app)\b)|that|them|those)
+  # Opens a clause about one case, or about someone else's: "that job", "their trial".
   possessive: |
-    his|her|their
+    his|her|their|(?:this|that|these|those) (?!(?:is|was|has|are|\w+ed|repo|project|codebase|team|service|app)\b)\w+
   # Opens a saved line whose subject is its heading.
   subjectless: |
     it|its|he|she|they|his|her|their|this|these|see|same|ditto|none|owner|contact|status|plan|has|is|pays|uses|prefers|runs|needs|wants|likes|lives|works|writes|speaks|requires|supports|depends|\w+[^e]ed (?:by|to|in|on|with|at|from|every|via)|written|built|allergic|[\w ]{1,20}:|.* (?:it|them)\W*$

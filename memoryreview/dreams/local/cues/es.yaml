@@ -18,7 +18,7 @@ words:
 
 cues:
   filler: |
-    ah|oh|ok|vale|bueno|pues|y|pero|sí|no(?=[,.!])|oye|ojo|por cierto|además|también|por favor|porfa|gracias|otra cosa|perdón|corrección|en realidad
+    ah|oh|ok|vale|bueno|pues|y|pero|sí|no(?=[,.!])|oye|ojo|qué va|por cierto|además|también|por favor|porfa|gracias|otra cosa|perdón|corrección|en realidad
   tail: |
     (?:por favor|porfa|gracias|vale)$
   remember: |
@@ -26,12 +26,12 @@ cues:
   errand: |
     \w+[aei]r(?:l[oae]s?|me)?
   standing: |
-    a partir de (?:ahora|hoy)|de (?:ahora|aquí) en adelante|desde ahora|en (?:el futuro|adelante)|por norma|como (?:norma|regla)|^(?:nueva )?(?:regla|norma)(?=:)
+    a partir de (?:ahora|hoy)|de (?:ahora|aquí) en adelante|desde ahora|en (?:el futuro|adelante)|por norma|como (?:norma|regla)|^(?:nueva )?(?:regla|norma)(?=:|$)
   rule: |
     (?:nunca|jamás) (?!hab|hemos|has\b)(?:me |le |les |lo |la |te )?\w+(?:[ae]s|[aei]r|mos)|siempre (?:usa|pon|escribe|responde|incluye|envía|pregunta|hay que|que|\w+mos)
-    (?:usa|pon|escribe|responde|contesta|incluye|envía|manda|reserva|firma|trata|haz)\w* siempre|no \w+[ae]s nunca|(?:yo )?prefiero
+    (?:usa|pon|escribe|responde|contesta|incluye|envía|manda|reserva|firma|trata|haz)\w* siempre|(?:yo )?prefiero
     (?:\w+ ){1,4}(?:deben?|tienen? que) (?:\w+ )?siempre
-    (?:l[oa]s|el|la) (?:\w+ ){1,3}(?:van? )?(?:siempre|nunca) (?:en|con|por|sin|como)|no (?:me |le |les )?\w+[ae]s (?:\w+ ){1,4}nunca|siempre (?:añade|manda|confirma|avisa|revisa|copia|firma|haz)\w*
+    (?:l[oa]s|el|la) (?:\w+ ){1,3}(?:van? )?(?:siempre|nunca) (?:en|con|por|sin|como)|no (?:me |le |les )?\w+[ae]s (?:\w+ ){0,4}nunca|siempre (?:añade|adjunta|indica|comprueba|utiliza|contesta|saluda|guarda|menciona|manda|confirma|avisa|revisa|copia|firma|haz)\w*
   decision: |
     (?:hemos|he) (?:decidido|acordado)|decidimos|acordamos|quedamos en|la (?:norma|regla|política) es
   preamble: |
@@ -47,7 +47,11 @@ cues:
   condition: |
     cuando|si|antes|después|para|en|con|a
   change: |
-    (?<!por )ahora|ya no|en realidad|desde .*|(?:ha |han |hemos )?(?:cambiado|pasado|subido|bajado)|cambi(?:ó|amos|aron)|(?:nos )?(?:hemos )?(?:migra|muda|pasa)(?:do|mos)|(?:se )?(?:movió|ha movido|trasladó)|pasan?(?= a)|pasó|subió|bajó|sino
+    (?<!por )ahora|ya no|en realidad|desde (?:el |la |hace \w+ )?\w+|(?:ha |han |hemos )?(?:cambiado|pasado|subido|bajado)|cambi(?:ó|amos|aron)|(?:nos )?(?:hemos )?(?:migra|muda|pasa)(?:do|mos)|(?:se )?(?:movió|ha movido|trasladó)|pasan?(?= a)|pasó|(?:subi|baj[a]?|movi)(?:ó|mos)|sino
+  faint: |
+    ahora|en realidad
+  lacking: |
+    sin \w+
   timing: |
     ayer|(?:la|el) \w+ pasad[oa]|hace \w+ (?:días|semanas|meses)
   limit: |
@@ -57,7 +61,7 @@ cues:
   additive: |
     (?<=\w )también|además|alérgic[oa]
   replacement: |
-    cambi(?:ado|ó|amos|aron)|(?:migra|muda|pasa)(?:do|mos)|pas(?:ó|an?) a|subi(?:ó|do)|baj(?:ó|ado)
+    cambi(?:ado|ó|amos|aron)|(?:migra|muda|pasa)(?:do|mos)|pas(?:ó|an?) a|subi(?:ó|do|mos)|baj(?:ó|ado|amos)
   choice: |
     (?:ahora )?(?:usamos|utilizamos|usa|usar|utiliza|trabajamos con)|sino
   naming: |
@@ -79,9 +83,9 @@ cues:
     antes(?! de)|antiguamente|usábamos|era|eran|en mi (?:antigu[oa]|anterior) \w+
   hypothetical: |
     y si|supon(?:gamos|iendo)|imagina|quizás?|tal vez|a lo mejor|\w{2,}[aei]ríamos|sería|podría|creo que|estoy pensando
-    estamos (?:pensando|valorando)|planeamos|igual
+    estamos (?:pensando|valorando)|planeamos|me gustaría (?!que)\w+|ojalá
   question: |
-    por qué|cómo|qué|quién|dónde|cuándo|cuál|cuánt[oa]s?|puedes
+    por qué|cómo|qué(?! va)|quién|dónde|cuándo|cuál|cuánt[oa]s?|puedes
   reported: |
     dicen?|dijo|escribió|según|afirma|mensaje reenviado
   handover: |
