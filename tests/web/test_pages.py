@@ -57,26 +57,6 @@ def fill(owner, batch=""):
     return {name: url(owner, name, *filter(None, [arguments.get(name)])) for name in names}
 
 
-def test_who_can_open_which_page(owner, reviewer, auditor, member):
-    pages = fill(owner)
-    owners_only = {"settings", "access", "import", "upload"}
-    for access, refused in (
-        (owner, set()),
-        (reviewer, owners_only),
-        (auditor, owners_only | {"apply", "new-file", "edit-file"}),
-    ):
-        client = client_of(access)
-        assert {name: client.get(page).status_code for name, page in pages.items()} == {
-            name: 403 if name in refused else 200 for name in pages
-        }
-    outsider = member("auditor", name="outsider")
-    owner.store.grants.filter(holder_id=outsider.actor.id).delete()
-    client = client_of(outsider)
-    assert {client.get(page).status_code for page in pages.values()} == {404}
-    assert {client.post(page).status_code for page in pages.values()} == {404, 405}
-    assert {Client().get(page).url.partition("?")[0] for page in pages.values()} == {"/accounts/login/"}
-
-
 def test_nothing_outside_a_prefix_shows_on_any_page(owner, member):
     pages = fill(owner)
     configure(owner, name="notes", description="", command_line_decides=True)

@@ -78,7 +78,7 @@ def docs(request: HttpRequest) -> HttpResponse:
 
 
 urlpatterns = [
-    path("api/", lambda request: redirect("/api/docs")),
+    path("api/", require_safe(lambda request: redirect("/api/docs"))),
     path("api/docs", docs),
     path("api/openapi.json", openapi),
     path("api/", api.urls),

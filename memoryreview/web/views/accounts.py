@@ -14,6 +14,7 @@ from memoryreview.web.pages import form_page
 
 class SignIn(LoginView):
     template_name = "accounts/login.html"
+    http_method_names = ["get", "head", "post"]
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         return super().get_context_data(**kwargs) | {"has_admin": has_admin()}
