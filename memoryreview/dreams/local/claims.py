@@ -41,6 +41,11 @@ class Claim:
         return not terms(self.text) or is_negated(self.clause)
 
     @property
+    def is_afterthought(self) -> bool:
+        """It has nothing to add to a sentence that another clause has just corrected."""
+        return self.denies or bool(self.borrowed and not values(self.text, self.statement.language))
+
+    @property
     def is_choice(self) -> bool:
         """It starts as "we use" does, so what follows is a value and not a subject."""
         return any(self.statement.language.opens("choice", text) for text in (self.clause, self.text))

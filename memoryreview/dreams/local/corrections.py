@@ -46,7 +46,7 @@ class Corrections:
             statement = claim.statement
             for sentence, revision in self._addressed(claim):
                 is_about_memory = True
-                if not statement.precedes(sentence.written) and not (claim.denies and sentence in changed):
+                if not statement.precedes(sentence.written) and not (claim.is_afterthought and sentence in changed):
                     amendment = self._amended.setdefault(sentence, _Amendment(sentence.text))
                     if revision.text != amendment.text:
                         amendment.text = revision.text

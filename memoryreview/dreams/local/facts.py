@@ -60,6 +60,9 @@ def fact_in(statement: Statement) -> Fact | None:
         first = 0  # The request comes last: "..., remember that".
     if any(_is_passing(clause, language) for clause in clauses[:first]) and ground is Ground.RULE:
         return None
+    is_labelled = first and sentence[spans[first - 1][1]] in ":：" and terms(clauses[first - 1])
+    if ground is Ground.RULE and is_labelled and not language.opens("condition", clauses[first - 1]):
+        return None  # "Caption idea: never stop exploring".
     while first and (language.opens("condition", clauses[first - 1]) or language.has("dangling", clauses[first])):
         first -= 1
     last = _last_clause(clauses, first, language)

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from functools import cached_property
 from itertools import islice
 
+from memoryreview.dreams.local.calls import ANY
 from memoryreview.dreams.local.editing import changes
 from memoryreview.dreams.local.index_lines import IndexLines
 from memoryreview.dreams.local.language import Language, language_of
@@ -29,8 +30,10 @@ class Filing:
 
     def has(self, words: Iterable[str]) -> bool:
         """One note holds all these words of a command, in prose or in code."""
-        parts = sorted({part for word in words for part in word.split("…") if part}, key=len, reverse=True)
-        return any(all(part in page.document.text for part in parts) for page in self._memory.pages.values())
+        texts = [page.document.text for page in self._memory.pages.values()]
+        for part in sorted({part for word in words for part in word.split(ANY)}, key=len, reverse=True):
+            texts = [text for text in texts if part in text]
+        return bool(texts)
 
     def file(
         self, subject: str, line: str, language: Language, kind: str

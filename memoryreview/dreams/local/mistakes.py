@@ -151,7 +151,7 @@ def _draft(recoveries: list[_Recovery], filing: Filing) -> Iterator[Draft]:
     names = [name for name in _ERROR_NAME.findall(last.error.text) if all(name in r.error.text for r in recoveries)]
     wording = filing.language.phrases["preparation" if last.is_preparation else "mistake"]
     line = wording.format(failed=failed, fixed=fixed) + "".join(f" (`{name}`)" for name in names[-1:])
-    changes, warnings = filing.file(f"{failed} {fixed}", line, filing.language, "project")
+    changes, warnings = filing.file(fixed, line, filing.language, "project")
     reason = f"`{failed}` failed the same way {tally(failures)}, and each time `{fixed}` put it right."
     quotes = [quote for each in recoveries[:-4:-1] for quote in (each.error, each.fix.quote) if quote.text]
     yield Draft(Kind.MISTAKE, shorten(line, 100), reason, changes, tuple(quotes), warnings=warnings)

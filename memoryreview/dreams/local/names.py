@@ -113,8 +113,9 @@ def narrowed(phrase: Phrase, rejected: Terms) -> Phrase:
 
 
 def _are_of_a_kind(old: str, new: str) -> bool:
-    """Two commands, or two full names."""
-    return old[0] == new[0] == "`" or all(name.istitle() and name.count(" ") == 1 for name in (old, new))
+    """Two commands, two paths or two full names."""
+    is_full_name = all(name.istitle() and name.count(" ") == 1 for name in (old, new))
+    return is_full_name or (old[0] == new[0] and old[0] in "`/~")
 
 
 def _qualify_alike(old: Phrase, new: Phrase) -> bool:

@@ -18,7 +18,8 @@ def _is_elsewhere(known: Terms, claim: Claim) -> bool:
     """An earlier clause narrows it, or is what it leans on and says more: "yarn, not npm, it's faster"."""
     if claim.scope and claim.scope.isdisjoint(known):
         return True
-    return bool(claim.borrowed and claim.earlier - known - LIGHT)
+    is_own_value = not claim.rejected and values(claim.text, claim.statement.language)
+    return not is_own_value and bool(claim.borrowed and claim.earlier - known - LIGHT)
 
 
 def _is_remark(claim: Claim) -> bool:

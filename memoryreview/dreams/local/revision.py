@@ -60,6 +60,8 @@ class _Comparison:
         echoes_value = any(value.key <= echo and value.key != echo for value in self.old)
         self.echoed = share(terms(saved), echo) >= 0.5 or (echoes_value and claim.statement.disputes)
         self.fit = self.covered + share(self.said, self.shared) + self.names_old + self.echoed / 4
+        lacks = terms(" ".join(self.language.cues["lacking"].findall(saved)))
+        self.denies = is_negated(saved if lacks & self.said else without("lacking", saved, self.language))
         self.is_row = saved.lstrip().startswith("|")
 
     def replacement(self) -> str | None:
@@ -72,10 +74,11 @@ class _Comparison:
         claim, language = self.claim, self.language
         mine, theirs = terms(self.saved), terms(claim.clause)
         if claim.is_firm and not (self.new or claim.rejected) and is_negated(claim.clause):
-            mine = frozenset(self.saved_about)  # What no longer expires does not expire "after a year" either.
+            # What no longer expires does not expire "after a year" either.
+            mine = frozenset(self.saved_about) - ({value.neighbours[0] for value in self.old} - theirs)
         if (
             claim.overrules
-            and is_negated(self.saved) != is_negated(claim.clause)
+            and self.denies != is_negated(claim.clause)
             and min(share(mine, theirs), share(theirs, mine)) >= 0.7
             and not (claim.rejected and (terms(claim.text) | claim.rejected) - mine)
             and len(clause_spans(self.saved, language)) == 1
@@ -89,13 +92,11 @@ class _Comparison:
         saved, claim = self.saved, self.claim
         if (self.said | claim.rejected).isdisjoint(self.saved_about) or self._is_other_scope():
             return None
-        lacks = terms(" ".join(self.language.cues["lacking"].findall(saved)))
-        denies = is_negated(saved if lacks & self.said else without("lacking", saved, self.language))
-        if denies != is_negated(claim.text) and (denies or not self.names_old):
+        if self.denies != is_negated(claim.text) and (self.denies or not self.names_old):
             return None
         has_new_code = any(code.strip("`") not in saved for code in CODE.findall(claim.text))
         has_new_value = self.old and not {value.key for value in self.new} <= {value.key for value in self.old}
-        if terms(claim.text) <= terms(saved) | self.context and not (has_new_code or has_new_value):
+        if terms(claim.text) - LIGHT <= terms(saved) | self.context and not (has_new_code or has_new_value):
             agrees = share(terms(saved), terms(claim.text)) >= 0.5 or (claim.rejected and not self.names_old)
             return saved if agrees else None
         if not self._is_same_subject() or not (claim.announces or (self.echoed and self.covered >= 0.5)):
@@ -123,7 +124,11 @@ class _Comparison:
         is_ruled = any(self.language.has(cue, self.claim.clause) for cue in ("replacement", "standing"))
         if is_ruled and said and set(said) <= {*about[:3], *self.context}:
             return True  # "Piano moved to Friday" needs to name no more of "Mira's piano lesson".
-        is_close = len(self.shared) > 1 or said[:1] == about[:1]
+        if len(self.shared) > 1 and said and said[0] in about[1:3] and len(self.extras) <= (not self.new):
+            return True  # "Parts" for "replacement parts".
+        # "The disk is at 91% now" takes a reading. It needs more than one word to move the disk alert.
+        may_be_reading = any(value.kind in ("percent", "number", "money") for value in self.new)
+        is_close = len(self.shared) > 1 or (said[:1] == about[:1] and (self.claim.is_firm or not may_be_reading))
         return self.echoed or self.covered >= 0.5 or (names_subject and is_close)
 
     def _with_new_values(self) -> str | None:

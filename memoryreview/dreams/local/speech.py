@@ -40,7 +40,12 @@ def own_sentences(message: str, language: Language) -> Iterator[str]:
             opening = trimmed(lead_in[0] if lead_in else plain, language)
             asked_to_keep |= language.has("remember", opening) or language.has("standing", opening)
             hands_over = lead_in and (lead_in.end() == len(plain) or language.has("handover", lead_in[0]))
-            if language.has("reported", lead_in[0] if lead_in else "") or (hands_over and not asked_to_keep):
+            passes_on = language.opens("reported", opening) and language.has("dangling", opening)
+            if (
+                passes_on
+                or language.has("reported", lead_in[0] if lead_in else "")
+                or (hands_over and not asked_to_keep)
+            ):
                 return
             if len(sentence) <= _LONGEST_SENTENCE:
                 yield sentence

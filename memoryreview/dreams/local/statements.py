@@ -79,7 +79,8 @@ def _with_replacements(own: list[str], message: str, language: Language) -> list
     """Joins "We dropped Jira." and "It's Linear now.", which only make sense together."""
     joined: list[str] = []
     for sentence in own:
-        both = joined and next((text for gap in (" ", "") if (text := joined[-1] + gap + sentence) in message), "")
+        pairs = (above + gap + sentence for above in joined[-1:] for gap in (" ", ""))
+        both = next((pair for pair in pairs if pair in message), "")
         if both and _replaces(unquoted(sentence), unquoted(joined[-1]), language):
             joined[-1] = both
         else:

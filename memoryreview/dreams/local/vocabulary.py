@@ -21,6 +21,7 @@ _UNSPACED_NEGATION = re.compile("|".join(sorted(filter(is_unspaced, _NEGATIONS))
 _RUN = re.compile(rf"{SPACED_WORD}|[{KATAKANA}]+|[{HAN}]+")
 _WORD_OR_SIGN = re.compile(rf"(?<!\w)-(?=\d)|{WORD.pattern}|!=|~~|\[[ x]\]|[<>=≠≤≥?？←→✓✗✅❌]")
 _HAN = re.compile(f"[{HAN}]")
+_JOINER = re.compile(r"[-_/]")
 _SHORTEST_STEM, _LONGEST_STEM = 3, 7
 
 Terms = frozenset[str]
@@ -68,7 +69,7 @@ def _terms_of(run: str) -> tuple[str, ...]:
     word = run.casefold()
     if word in _NEGATIONS or (word in _STOP and not (len(run) == 2 and run.isupper())):  # "US" is not "us"
         return ()
-    parts = re.split(r"[-_/]", word.removesuffix("'s"))
+    parts = _JOINER.split(word.removesuffix("'s"))
     return tuple(sys.intern(_stem(part)) for part in parts if part and (len(parts) == 1 or part not in _STOP))
 
 
@@ -79,7 +80,7 @@ def _stem(word: str) -> str:
     if not word.isascii():
         word = "".join(filter(str.isalpha, unicodedata.normalize("NFD", word)))
     word = word[:_SHORTEST_STEM] + _BACKWARD_ENDINGS.sub("", word[: _SHORTEST_STEM - 1 : -1], count=1)[::-1]
-    return re.sub(r"(.)\1$", r"\1", word)[:_LONGEST_STEM]
+    return (word[:-1] if word[-1:] == word[-2:-1] else word)[:_LONGEST_STEM]
 
 
 @lru_cache(maxsize=200_000)

@@ -19,7 +19,7 @@ words:
 
 cues:
   filler: |
-    ach(?: ja| so)?|ah|oh|ok(?:ay)?|also|und|aber|ja|nein|nee?|übrigens|bitte|danke|außerdem|noch (?:was|etwas|eins)|hey|moment|sorry|(?:kleine )?korrektur|zur info|wichtig(?=:)|achtung|halt|stopp?
+    ach(?: ja| so)?|ah|oh|ok(?:ay)?|also|und|aber|ja|nein|nee?|übrigens|bitte|danke|außerdem|noch (?:was|etwas|eins)|hey|moment|sorry|(?:kleine )?korrektur|zur info|wichtig(?=:|$)|achtung|halt|stopp?
   tail: |
     (?:bitte|danke|übrigens|ok)$
   remember: |
@@ -31,7 +31,7 @@ cues:
   rule: |
     (?:immer|nie(?:mals)?) (?!(?:wieder|noch|mehr|wenn|das|so|diese[rs]?)\b).*\w+(?:en|ern|eln)$
     (?:verwende|benutze?|nutze?|schreibe?|antworte|mache?|nimm|frage?|schicke?|sende|buche?|lösche?|setze?|gib|sprich)(?: \w+){0,4} (?:immer|nie(?:mals)?)
-    ich (?:bevorzuge|(?:mag|möchte|will|hätte) (?:\w+ ){0,3}(?:immer|nie|lieber))|wir (?!haben|hatten|waren)\w+ (?:\w+ ){0,3}(?:immer|nie(?:mals)?)
+    ich (?:bevorzuge|(?:mag|möchte|will|hätte) (?:\w+ ){0,3}(?:immer(?! noch)|nie|lieber))|wir (?!haben|hatten|waren)\w+ (?:\w+ ){0,3}(?:immer|nie(?:mals)?)
     (?:\w+ ){1,4}(?:müssen|muss|dürfen|darf|sollen) (?:immer|nie(?:mals)?)
     (?:[\w-]+ ){0,5}bitte (?:immer|nie(?:mals)?)|(?:leg|plan|trag|ruf|stell|häng|füg|prüf|zeig|sag|push|merg|committ|formulier|halt|sieze?|duze?)e?(?: \w+){0,4} (?:immer|nie(?:mals)?)
     (?!(?:ich|das|es|der|die|er|sie|wir)\b)(?:[\w-]+ ){1,4}(?:immer|nie(?:mals)?) (?!wieder|noch|mehr)(?:[\w-]+ ){0,5}\w+(?:en|ern|eln)$

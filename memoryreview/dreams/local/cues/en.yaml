@@ -18,7 +18,7 @@ words:
   light: >-
     go goes going live lives run runs handle handles own owns take takes keep keeps need needs want wants set
     stored located hosted managed tracked written based sent done scheduled happens
-    stuff thing things one officially permanently currently default new way through via
+    exist exists wrong stuff thing things one officially permanently currently default new way through via
   # Stripped, as often as they fit, to find a word's stem.
   endings: s e ed ing ly y i
   abbreviations: prod=production db=database repo=repository config=configuration env=environment max=maximum
@@ -36,7 +36,7 @@ cues:
   filler: |
     oh|ah|ok(?:ay)?|right|well|so|and|also|but|plus|btw|by the way|hey|hi|hmm+|um|ugh|argh|yeah|yes|yep|nope|nah|sorry|wait
     no(?=\s*[,.!:—–-]|$| (?:i|we|it|it's|its|the|that|that's|thats|my|our)\b)|actually|please|pls|plz|just|thanks|fyi|heads[ -]up|anyway
-    (?:one|another) (?:more |last |other )?thing(?! to| you (?:should|need))|(?:small |quick )?(?:correction|update)(?=\s*[:,—–-])|important(?=:)|as i said|so you know|note(?=:)|no(?= no)|again(?=,)
+    (?:one|another) (?:more |last |other )?thing(?! to| you (?:should|need))|(?:small |quick )?(?:correction|update)(?=\s*[:,—–-])|important(?=:|$)|as i said|so you know|note(?=:|$)|no(?= no)|again(?=,)
   # Closes a clause and adds nothing.
   tail: |
     (?:please|pls|plz|btw|thanks|thx|ok(?:ay)?|lol|alright|got it|though|fyi|by the way)$
@@ -54,7 +54,7 @@ cues:
   standing: |
     (?:keep|do) (?:it|them) (?:that way|like th(?:is|at)) from now on|^next time(?=,|$| you)|(?:starting|effective) (?:today|now|immediately)
     from (?:now|here|today) on(?:wards?| out)?|from today|(?:going|moving) (?:forwards?|fwd)(?! with)|in (?:the )?future(?! (?:versions?|releases?|we (?:might|may|could)))|henceforth
-    as a (?:general )?rule|^(?:(?:new|house|general|standing|team|ground|hard|golden|one) (?:rule|policy|order|instruction|convention)|rule of thumb)(?: (?:from|for|here|in)(?: \w+){0,3})?(?=\s*[:,—–-]|$)|^(?:team |final )?(?:rule|policy|convention|decision)(?: from [^:,]{1,30})?(?=:|$)
+    as a (?:general )?rule|^(?:(?:new|house|general|standing|team|ground|hard|golden|one(?: more)?|another) (?:rule|policy|process|procedure|order|instruction|convention)|rule of thumb)(?: (?:from|for|here|in)(?: \w+){0,3})?(?=\s*[:,—–-]|$)|^(?:team |final )?(?:rule|policy|convention|decision)(?: from [^:,]{1,30})?(?=:|$)
     (?:that|this|which) (?:goes for|applies to) (?:all|every).*|(?:that'?s|this is) (?:a|the|our) (?:\w+ )?(?:rule|policy|convention)(?: (?:for|here|now).*)?$|^(?:ever|always|every time)$|(?<=, )(?:ever|always)$
     (?:permanently|for good)$
   # Opens a clause that states a rule or a preference.
@@ -108,16 +108,16 @@ cues:
     without (?:an? |the )?\w+
   # Says when, not that, something changed. Left out of the new value.
   timing: |
-    recently|yesterday|last (?:week|month|year|sprint|quarter|\w+day)|(?:a (?:few |couple of )?)?\w+ ago|a while back|(?<=now )(?:with|after|due to|thanks to) .*
+    recently|yesterday|last (?:week|month|year|sprint|quarter|\w+day)|(?:a (?:few |couple of )?)?\w+ ago|a while back|(?:(?<=that )|(?<= it ))(?:when|after) .*|(?<=now )(?:that|with|after|due to|thanks to) .*
   # In a saved line, sets a bound.
   limit: |
-    must|should|above|below|under|over|at (?:most|least)|max(?:imum)?|minimum|limit|cap
+    must|should|above|below|under|over|at (?:most|least)|max(?:imum)?|minimum|limit|cap|threshold|quota|budget
   # Reports where a measurement stands, which does not move its bound.
   reading: |
     (?:is|are|sits) (?:now )?(?:at|down to|up to)|hit|reached
   # Adds to what is known rather than replacing it.
   additive: |
-    (?<=\w )also|too$|as well|another|in addition|allergic|(?:using|wants?|ask(?:ed|ing) for) \d+
+    (?<=\w )also|too$|as well|another|in addition|allergic|(?:using|i need|wants?|ask(?:ed|ing) for) \d+
   # Says that one thing has taken the place of another.
   replacement: |
     (?:changed|moved|switched|migrated|relocated|converted|rescheduled|renamed|upgraded|raised|lowered|increased|reduced|bumped)(?: [\w`./-]+){0,4} to|replaced (?:\S+ )?(?:by|with)|(?:took|taken) over
@@ -132,20 +132,20 @@ cues:
     dr|mrs?|ms|prof
   # Says how a thing is doing, not what it is: "the vet is closed" does not rename the vet.
   state: |
-    \w{2,}[^e]ed|fail(?:s|ing)|down|broken|slow|fast|busy|noisy|flaky|out|off|away|sick|late|gone|done|ready|fine|good|bad|full|empty|green|red|took|ran|came|went
+    \w{2,}[^e]ed|fail(?:s|ing)|down|broken|slow|fast|busy|noisy|flaky|(?<!go )(?<!goes )out|off|away|sick|late|gone|done|ready|fine|good|bad|full|empty|green|red|took|ran|came|went
   # Says that the agent or its notes are wrong.
   denial: |
     ^(?:and |oh |ah )?(?:no|nope|nah)(?=\s*[,.!:—–-]| (?:i|we|it|it's|its|the|that|that's|thats|my|our)\b)|correction|out of date|(?:that|this|it)(?:'?s| has)? changed|we(?:'re| are) off \w+\W*$|outdated|not (?:right|true|correct)|(?:that'?s|that is|notes? (?:is|are)|memory is|you'?re|^) ?(?:wrong|incorrect|stale|old)|wrong(?=,)|(?:that'?s|thats|is) the (?:old|wrong) \w+|(?:update|fix|correct) (?:your|the) (?:notes?|memory)
   # Names the value that no longer holds, in its only group.
   rejection: |
-    (?:we |i )?(?:(?:don'?t|do not) use|no longer use|(?:stop(?:ped)?|quit|not) using|(?:are|we're|moved) off|moved away from|dropped(?! to| from)|ditched|retired|left|ripped out|got rid of) ((?:[^,; ]+ ?){1,4}?)(?: any ?more)?(?=[,;]| and | but |(?<=more)$|(?<=[^ ]) for (?=\S+$))
+    (?:we |i )?(?:(?:don'?t|do not) use|no longer use|(?:stop(?:ped)?|quit|not) using|(?:are|we're|moved) off|moved away from|dropped(?! to| from)|ditched|retired|left|ripped out|got rid of) ((?:[^,; ]+ ?){1,4}?)(?: any ?more)?(?=[,;]|(?<= )(?:and|but|for) |(?<=more)$)
     (?:do(?:es)?n'?t|do(?:es)? not|no longer) \w+ (?:with|in|at|on|to|from|via|for) ((?:[^,; ]+ ?){1,3}?)(?: any ?more)?(?=[,;])|no more (\S+)(?=,)
-    (?:(?<!do )(?<!does )(?<!must )(?<!should )(?<!did )(?<!will )not|isn'?t|aren'?t|instead of|rather than|used to be|(?<=, )was) ((?:[^,;()— ]+ ?){1,4}?)(?: any ?more)?(?= but | (?:for|to|in|on|now|from now|going forward|these days)\b|\s*[,;()—]|$)
+    (?:(?<!do )(?<!does )(?<!must )(?<!should )(?<!did )(?<!will )not|isn'?t|aren'?t|instead of|rather than|used to be|(?<=, )was) ((?:[^,;()— ]+ ?){1,4}?)(?: any ?more)?(?=(?<= )(?:but|for|to|in|on|now|from now|going forward|these days)\b|\s*[,;()—]|$)
     from (?!now |here |today )((?:[^,; ]+ ){1,4}?)(?=to )|replaced ((?:[^,; ]+ ){1,3}?)(?=with )|renamed ((?!from )\S+ )(?=to )
     (?:^|(?<=, ))((?:[^,; ]+ ){1,2}?)(?:(?:is|are|was|got|has been) (?:gone|dead|retired|deprecated|history|archived|removed|replaced(?! by| with)|decommissioned)|(?:has )?(?:left|quit)(?: the \w+)?)(?=[,;]| and |$)|(?<=replaces )(\S+)|(?:took|taken|takes) over(?=[^,;]* from ((?:[^,; ]+ ?){1,2}?)(?:[,;]|$| as | on | last ))
   # Holds only for the task at hand.
   one_off: |
-    (?:just |only )?(?:for )?this (?:once|time)|this one|one[ -]off|for now|right now|for the (?:moment|time being|demo|next \w+)|at the moment|temporar(?:y|ily)|as an exception|until (?:i|we|then|tomorrow|it)|^until|(?<!save )(?<!remember )(?<!add )this (?:to|guy|ticket|order)|just for|while (?:i|we|you)|(?:and|to) see (?:if|whether|what)|i'?m (?:(?:on|in|at) (?:an?|my)|\w+ing so)|(?:yet|later)$|in (?:an|half an|\d+|a few) (?:hours?|min(?:ute)?s?)$|still \w+ing|throwaway|forgot to (?!mention|say|tell|add)\w+|by (?:mistake|accident)|accidentally|it'?s back|(?<=\w )until (?:\w+day|next|he|she|they|the end)|while \w+(?:'s| is| are)|in a (?:hurry|rush|meeting)
+    (?:just |only )?(?:for )?this (?:once|time)|this one|one[ -]off|for now|right now|for the (?:moment|time being|demo|next \w+)|at the moment|temporar(?:y|ily)|as an exception|until (?:i|we|then|tomorrow|it)|^until|(?<!save )(?<!remember )(?<!add )this (?:to|guy|ticket|order)|just for|while (?:i|we|you)|(?:and|to) see (?:if|whether|what)|i'?m (?:(?:on|in|at) (?:an?|my)|\w+ing so)|(?:yet|later)$|in (?:an|half an|\d+|a few) (?:hours?|min(?:ute)?s?)$|still \w+ing|throwaway|tomorrow's|forgot to (?!mention|say|tell|add)\w+|by (?:mistake|accident)|accidentally|it'?s back|(?<=\w )until (?:\w+day|next|he|she|they|the end)|while \w+(?:'s| is| are)|in a (?:hurry|rush|meeting)
     (?<!from )(?<!as of )(?<!starting )(?<!effective )(?<!since )(?<!agreed )(?<!decided )(?<!starts )(?<!started )(?:today|tonight|this (?:morning|afternoon|evening))(?:'s)?
     (?:for|in|on|during) (?:this|that|the rest of this) (?!repo|project|codebase|team|company|house|account|customer|client|service|app\b)\w+|you just|(?:don'?t|do not|no need to) (?:save|remember|store|note)|off the record
   # Ties a sentence to one coming day or week. It changes no rule, but a person may ask to have it kept.
@@ -156,14 +156,14 @@ cues:
     (?<!, )(?<!it )(?<!is )(?<!are )(?<!be )used to|back (?:then|in|when)|(?:at|in) (?:my|our|the) (?:old|last|previous) \w+|(?:went|came) (?:to|out|through|from (?!\S+ to))|originally|previously|in the past|at the time|(?:we|they) (?:used|had|were)
   hypothetical: |
     what if|suppos(?:e|ing)|imagine|hypothetically|let'?s say|pretend|wonder(?:ing)?|maybe|perhaps|might|probably|thinking (?:about|of|out loud)|considering|not sure|i (?:think|guess|wish|heard|bet)|in theory|role-?play
-    if (?:we|i) (?:ever|were|had|\w+ed)|(?<!i )would(?! you)|(?<!you )could(?! you)|we'd|(?:haven'?t|not|nothing'?s?) (?:yet |is )?decided|undecided|some ?day|one day|proposal|tempted|in (?:my|the|this) (?:story|novel|game|dream)|i dream(?:t|ed)
+    if (?:we|i) (?:ever|were|had|\w+ed)|(?<!i )would(?! you)|(?<!you )could(?! you)|we'd|(?:haven'?t|not|nothing'?s?) (?:yet |is )?decided|undecided|some ?day|one day|proposal|tempted|hopefully|in (?:my|the|this) (?:story|novel|game|dream)|i dream(?:t|ed)
     (?:plan(?:ning)?|hoping|about) to|would be nice|(?:we|i) may|(?:still )?(?:discussing|debating|evaluating)|rumou?r
   # Opens a question, with or without its mark.
   question: |
     (?:why|how|what|what'?s|who|where|which)(?! (?:i|we) )|when (?:is|are|do|does|did|will)|(?:is|are|does|did|should|shall|was|were|isn'?t|didn'?t) \w+|(?:do|can|could|will|have|has) (?:we|you|i|they|it)
   # The words after it are someone else's.
   reported: |
-    (?<!i )(?<!we )(?:says|said|wrote|writes|claims?|reads(?=:| _)|told me|tells me|insists|swears|suggest(?:s|ed)|thinks|asks)|according to|apparently|forwarded message|original message|quote
+    (?<!i )(?<!we )(?:says|said|wrote|writes|claims?|reads(?=:| _)|told me|tells me|insists|swears|suggest(?:s|ed)|thinks|asks)|according to|apparently|forward(?:ed|ing)|fwd(?=:)|pasting|original message|quote
     (?:slack|message|msg|e-?mail|dm|text|comment|reply|ticket) from [\w. ]+(?=:)
   # Hands over a text to work on.
   handover: |
@@ -178,12 +178,12 @@ cues:
     wrong (?:project|repo|chat|window|thread|customer|client)|(?:don'?t|do not) bother\W*$|false alarm|ignore me|i (?:misread|misspoke|(?:got|had) (?:that|it) wrong|(?:was )?(?:mix|confus)(?:ed|ing))|^(?:wait|actually),? no\W*$|nothing(?:'s| has)? changed
   # Opens a clause that asks for work.
   task: |
-    then|now|next|let'?s|go|(?:can|could) (?:you|u)|add|fix|run|rerun|check|open|send|push|ship|commit|merge|make|set|change|update|rename|move|remove|delete|take|try|start|restart|write|draft|book|find|get|show|look|tell|use|switch|bump|put|give|create|build|deploy|redo|revert|carry on|continue|schedule|do|pick|choose|order|buy|call|email|reply|cancel|pay|ask|install
-    (?!(?:and|but|or|so|then|otherwise|since|because|if|when|unless|until|while|as|at|in|on|of|to|for|from|with|without|by|before|after|not|never|always|only|even|like|all|both|that|now|except|where|i|we|you|they)\b)\w+(?<![sg])(?<!ed)(?<!ly) (?:her|him|them|me|it)
+    then|now|next|let'?s|go|(?:can|could) (?:you|u)|add|fix|run|rerun|check|open|send|push|ship|commit|merge|make|set|change|update|rename|move|remove|delete|take|try|start|restart|write|draft|book|find|get|show|look|tell|use|switch|bump|put|give|create|build|deploy|redo|revert|carry on|continue|schedule|do|pick|choose|order|buy|call|email|reply|cancel|pay|ask|install|rewrite|refactor|implement|export|retry|trigger
+    (?!(?:and|but|or|so|then|otherwise|since|because|if|when|unless|until|while|as|at|in|on|of|to|for|from|with|without|by|before|after|not|never|always|only|even|like|all|both|that|now|except|where|i|we|you|they)\b)\w+(?<![sg])(?<!ed)(?<!ly) (?:her|him|them|me|it|those|that \w+$)
   # Leans on words outside the sentence.
   dangling: |
     ^(?:it|its|it's|this(?! (?:repo|project|codebase|team|company|service|app)\b)|that|that's|thats|these|those|they|them|he|she|his|her|their|same)
-    (?:do|does|did|doing|like) (?:it|this|that|so)|(?:this|that) way|the (?:above|former|latter|same (?:way|thing)|same$)|the (?!only)\w+ (?:one|version|option|draft|design|layout|wording)|(?:want|like|need) (?:it|that|those|them|these)$|that \w+$|option \w|the (?:first|second|third|last|other)(?: option| version| approach|$)|^\w+(?: \w+)? (?:it|this(?! (?:repo|project|codebase|team|company|service|app)\b)|that|them|those)
+    (?:do|does|did|doing|like) (?:it|this|that|so)|(?:this|that) way|the (?:above|former|latter|same (?:way|thing)|same$)|the (?!only)\w+ (?:one|version|option|draft|design|layout|wording)|(?:want|like|need) (?:it|that|those|them|these)$|that \w+$|option \w|(?:on|with|about) (?:this|that)$|(?<=to )the other|the (?:first|second|third|last|other)(?: option| version| approach|$)|^\w+(?: \w+)? (?:it|this(?! (?:repo|project|codebase|team|company|service|app)\b)|that|them|those)
   # Opens a clause about one case, or about someone else's: "that job", "their trial".
   possessive: |
     his|her|their|(?:this|that|these|those) (?!(?:is|was|has|are|\w+ed|repo|project|codebase|team|service|app)\b)\w+

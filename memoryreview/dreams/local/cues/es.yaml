@@ -18,7 +18,7 @@ words:
 
 cues:
   filler: |
-    ah|oh|ok|vale|bueno|pues|y|pero|sí|no(?=[,.!])|oye|ojo|qué va|por cierto|además|también|por favor|porfa|gracias|otra cosa|perdón|corrección|en realidad
+    ah|oh|ok|vale|bueno|pues|y|pero|sí|no(?=[,.!])|oye|ojo|importante(?=:|$)|qué va|por cierto|además|también|por favor|porfa|gracias|otra cosa|perdón|corrección|en realidad
   tail: |
     (?:por favor|porfa|gracias|vale)$
   remember: |
@@ -73,7 +73,7 @@ cues:
   denial: |
     ^(?:no|qué va)(?=[,.!])|(?:está|estás) (?:mal|equivocado|desactualizado)|incorrecto|eso (?:ha )?cambi\w+|ya no es así|corrección
   rejection: |
-    (?:(?<=, )no|y no|(?:ya )?no (?:es|son|usamos)|ya no \w+ (?:con|en|a|por)|(?:hemos dejado|dejamos) de usar|en (?:vez|lugar) de) ((?:[^,; ]+ ?){1,4}?)(?=,? sino|[,;]|$)
+    (?:(?<=, )no|y no|(?:ya )?no (?:es|son|usamos)|ya no \w+ (?:con|en|a|por)|(?:hemos dejado|dejamos) de usar|en (?:vez|lugar) de) ((?:[^,; ]+ ?){1,4}?)(?=(?<= )(?:sino|para) |[,;]|$)
     (?:(?<=ado )|(?<=mos )|(?<=ó ))del? ((?:[^,; ]+ ){1,3}?)(?=al? )
   one_off: |
     esta vez|por ahora|de momento|(?<!de )(?<!desde )hoy|excepcionalmente|temporalmente|s[oó]lo (?:para|por)|en este caso
