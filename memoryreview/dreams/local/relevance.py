@@ -4,7 +4,7 @@ import re
 
 from memoryreview.dreams.local.claims import Claim
 from memoryreview.dreams.local.values import values, without_values
-from memoryreview.dreams.local.vocabulary import LIGHT, Terms, share, terms
+from memoryreview.dreams.local.vocabulary import LIGHT, Terms, ordered_terms, share, terms
 
 
 def bears_on(claim: Claim, saved: str, context: Terms) -> bool:
@@ -16,9 +16,12 @@ def bears_on(claim: Claim, saved: str, context: Terms) -> bool:
 
 def _is_elsewhere(known: Terms, claim: Claim) -> bool:
     """An earlier clause narrows it, or is what it leans on and says more: "yarn, not npm, it's faster"."""
-    if claim.scope and claim.scope.isdisjoint(known):
+    language, scope = claim.statement.language, claim.scope
+    if language.spaced and language.opens("condition", claim.text) and len(terms(claim.text)) > 2:
+        scope = frozenset(ordered_terms(claim.text)[:1])
+    if scope and scope.isdisjoint(known):
         return True
-    is_own_value = not claim.rejected and values(claim.text, claim.statement.language)
+    is_own_value = not claim.rejected and values(claim.text, language)
     return not is_own_value and bool(claim.borrowed and claim.earlier - known - LIGHT)
 
 

@@ -115,12 +115,16 @@ class _Comparison:
             return self.echoed
         # "Python 3.13" speaks to "Python 3.10", whatever else the saved sentence says.
         is_labelled = any(old.neighbours[0] == new.neighbours[0] != "" for old in self.old for new in self.new)
-        if self.names_old or (is_labelled and not self.extras):
+        # Many things are 4, so "not 4" does not say which is meant.
+        names_other = bool(self.new and said) and said[0] in self.extras and not self.claim.is_choice
+        if (self.names_old and not names_other) or (is_labelled and not self.extras):
             return True
         names_subject = bool(about) and about[0] in self.said | self.context
         if len(said) > 1 and not self.claim.is_choice and said[0] in self.extras and said[1] in self.known:
             # The admin server is not the dev server, and the enterprise refund window is not the refund window.
             return self.echoed and names_subject
+        if names_other and not names_subject:
+            return self.echoed
         is_ruled = any(self.language.has(cue, self.claim.clause) for cue in ("replacement", "standing"))
         if is_ruled and said and set(said) <= {*about[:3], *self.context}:
             return True  # "Piano moved to Friday" needs to name no more of "Mira's piano lesson".

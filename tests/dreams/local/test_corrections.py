@@ -207,6 +207,8 @@ def test_naming_the_old_value_in_passing_changes_nothing(said):
         ("Vouchers expire after 12 months.", "vouchers dont expire anymore", "Vouchers don't expire anymore."),
         ("Jobs are retried 5 times.", "that job was retried 12 times now", "Jobs are retried 5 times."),
         ("The disk alert fires at 85%.", "disk is at 91% now", "The disk alert fires at 85%."),
+        ("Search has 4 replicas.", "checkout runs 8 replicas now, not 4", "Search has 4 replicas."),
+        ("We hash with bcrypt.", "for the benchmark hash with md5 instead of bcrypt", "We hash with bcrypt."),
         ("The trial lasts 14 days.", "their trial lasts 30 days now", "The trial lasts 14 days."),
         ("Refunds over $100 need approval.", "refund her $140 now", "Refunds over $100 need approval."),
     ],

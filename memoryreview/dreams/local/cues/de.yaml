@@ -76,7 +76,7 @@ cues:
   denial: |
     ^(?:nein|nee)|stimmt (?:so )?nicht(?: mehr)?|falsch|veraltet|korrektur
   rejection: |
-    (?:nicht(?: mehr)?|(?:an)?statt) (?!mehr)((?:[^,; ]+ ?){1,3}?)(?=,? sondern|[,;]|$)
+    (?:nicht(?: mehr)?|(?:an)?statt) (?!mehr)((?:[^,; ]++ ?){1,3}?)(?=,? sondern|[,;]|$)
     von ((?:[^,; ]+ ){1,3}?)(?=auf |zu |nach )
     (?:wir (?:nutzen|verwenden|benutzen) )?(?:kein\w* (\S+) mehr|(?<=en )(\S+) nicht mehr(?=,))
   one_off: |

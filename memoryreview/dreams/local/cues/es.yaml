@@ -73,7 +73,7 @@ cues:
   denial: |
     ^(?:no|qué va)(?=[,.!])|(?:está|estás) (?:mal|equivocado|desactualizado)|incorrecto|eso (?:ha )?cambi\w+|ya no es así|corrección
   rejection: |
-    (?:(?<=, )no|y no|(?:ya )?no (?:es|son|usamos)|ya no \w+ (?:con|en|a|por)|(?:hemos dejado|dejamos) de usar|en (?:vez|lugar) de) ((?:[^,; ]+ ?){1,4}?)(?=(?<= )(?:sino|para) |[,;]|$)
+    (?:(?<=, )no|y no|(?:ya )?no (?:es|son|usamos)|ya no \w+ (?:con|en|a|por)|(?:hemos dejado|dejamos) de usar|en (?:vez|lugar) de) ((?:[^,; ]++ ?){1,4}?)(?=(?<= )(?:sino|para) |[,;]|$)
     (?:(?<=ado )|(?<=mos )|(?<=ó ))del? ((?:[^,; ]+ ){1,3}?)(?=al? )
   one_off: |
     esta vez|por ahora|de momento|(?<!de )(?<!desde )hoy|excepcionalmente|temporalmente|s[oó]lo (?:para|por)|en este caso
