@@ -10,7 +10,7 @@ from memoryreview.dreams.local.tidying.gist import choices, gist, ordered_gist
 from memoryreview.dreams.local.tidying.lexicon import Lexicon, all_terms
 from memoryreview.dreams.local.tidying.pieces import Piece
 from memoryreview.dreams.local.values import Value, values
-from memoryreview.dreams.local.vocabulary import NOT, Terms, in_scopes, is_negated, ordered_terms, terms, wording
+from memoryreview.dreams.local.vocabulary import NOT, Terms, is_negated, terms, wording
 from memoryreview.text.passages import Passage
 
 _CLOCK = re.compile(r"(\d\d?)(?:[:.](\d\d))? ?([ap]m)?", re.I)
@@ -100,7 +100,7 @@ class Assertion:
             unit = text[figure.end() if figure else len(word) :].strip()
             if (scale := lexicon.scale(unit)) and amount.isdecimal():
                 amount = str(int(amount) * scale)
-            return Answer("number", text, frozenset({amount}))
+            return Answer("measure" if value.has_unit else "number", text, frozenset({amount}))
         return Answer("number" if value.kind == "time" else value.kind, text, value.key)
 
     def names_its_subject(self, answer: Answer) -> bool:
@@ -110,13 +110,12 @@ class Assertion:
             return not before or bool(self.lexicon.cues["predicate"].search(after))
         if not self.lexicon.language.spaced:
             return not gist(before) or bool(self.lexicon.cues["predicate"].match(after.lstrip()))
-        follows_noun = bool(ordered_terms(" ".join(before.split()[-1:]))) and not before.rstrip().endswith(":")
+        follows_noun = bool(gist(" ".join(before.split()[-1:]))) and not before.rstrip().endswith(":")
         is_label = follows_noun and (len(gist(before)) < 2 and len(gist(after)) > 1)
         return (
-            (bool(gist(after))
-            and (not terms(before) or is_label or bool(self.lexicon.cues["predicate"].match(after.lstrip()))))
-            or after.startswith(":")
-        )
+            bool(gist(after))
+            and (not terms(before) or is_label or bool(self.lexicon.cues["predicate"].match(after.lstrip())))
+        ) or after.startswith(":")
 
 
 def _day(iso: str, has_year: bool) -> frozenset[str]:
@@ -149,9 +148,9 @@ def difference(one: Assertion, other: Assertion) -> tuple[str, str] | None:
     return mine.text, theirs.text
 
 
-def _qualifiers(side: Assertion) -> tuple[Terms, Terms, bool]:
+def _qualifiers(side: Assertion) -> tuple[Terms, list[bool]]:
     words = frozenset(found[0].lower().split()[-1] for found in side.lexicon.cues["qualifier"].finditer(side.text))
-    return words, in_scopes(terms(side.text) if not side.naming else side.about), side.lexicon.has("ceiling", side.text)
+    return words, [side.lexicon.has(cue, side.text) for cue in ("ceiling", "keeping", "interval")]
 
 
 def _in_same_order(one: Assertion, other: Assertion) -> bool:

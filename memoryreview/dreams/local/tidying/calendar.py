@@ -9,12 +9,12 @@ from typing import NamedTuple
 from dateutil.relativedelta import relativedelta
 
 from memoryreview.dreams.local.speech import unquoted
-from memoryreview.dreams.local.tidying.lexicon import HERE, Lexicon, lexicon_of, sieve
+from memoryreview.dreams.local.tidying.lexicon import HERE, Lexicon, any_language, lexicon_of, sieve
 from memoryreview.text.words import sentence_spans
 
 _UNITS = ("day", "week", "month", "year")
 _NUMERIC = [
-    re.compile(r"(?<![\d./-])(?P<year>\d{4})([-/.])(?P<month>\d\d?)\2(?P<day>\d\d?)(?!\d)"),
+    re.compile(r"(?<![\d./-])(?P<year>\d{4})([-/.])(?P<month>\d\d?)\2(?P<day>\d\d?)(?:T[\d:]+Z?)?(?!\d)"),
     re.compile(r"(?<![\d./-])(?P<day>\d\d?)(?P<mark>[/.])(?P<month>\d\d?)\2(?P<year>20\d\d)(?!\d)"),
     re.compile(r"(?<![\w./-])(?P<year>20\d\d)-(?P<month>\d\d)(?![\d-])"),
 ]
@@ -105,14 +105,18 @@ def _is_a_date(match: re.Match[str], meaning: str, lexicon: Lexicon) -> bool:
     is_explained = re.match(r"\W{1,3}\d{4}\D\d", after)
     if is_label or is_explained or _GLUED_BEFORE.search(before) or _GLUED_AFTER.match(after):
         return False
-    if lexicon.has("habitual", sentence) or lexicon.has("label", sentence):
+    if lexicon.has("label", sentence):
         return False
-    step, unit = meaning.split()[:2]
-    if step.startswith("-") or after.startswith(("'s", "’s")):
-        return lexicon.has("past", sentence) or lexicon.has("starting", sentence)
-    if step == "0" and "weekday" not in unit:
-        return any(lexicon.has(cue, sentence) for cue in ("past", "starting", "planned"))
-    return not meaning.endswith("planned") or lexicon.has("planned", sentence)
+    if any(bound.start() <= match.start() < bound.end() for bound in lexicon.cues["starting"].finditer(sentence)):
+        return True
+    own_clause = any_language("joint", "reason")
+    clause = own_clause.split(before)[-1] + match[0] + own_clause.split(after)[0]
+    if lexicon.has("habitual", clause) or lexicon.has("habitual", before):
+        return False
+    is_past, is_planned = lexicon.has("past", clause), lexicon.has("planned", clause)
+    if meaning.startswith("-") or after.startswith(("'s", "’s")):
+        return is_past
+    return is_planned if meaning.endswith("planned") else is_past or is_planned or "weekday" in meaning
 
 
 def _written(match: re.Match[str], meaning: str, today: date, lexicon: Lexicon) -> str | None:

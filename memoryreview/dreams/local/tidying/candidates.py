@@ -48,14 +48,14 @@ def _heading(page: Page, passage: Passage) -> Terms:
 
 
 def _keys(about: Terms, heading: Terms) -> set[int]:
-    return {hash(about), hash(about | heading)} - {hash(frozenset())}
+    return {hash(about), hash(about | heading)} if about else {hash(heading)} if heading else set()
 
 
 def _rough_keys(text: str, heading: Terms) -> set[int]:
     """Cut without regard to language or quotation, which is quick and nearly always the same."""
     keys = set()
     for sentence in _STOP.split(text):
-        has_clauses = "," in sentence or "because" in sentence or not sentence.isascii()
+        has_clauses = "," in sentence or "，" in sentence or "because" in sentence
         for clause in any_language("joint", "reason").split(sentence) if has_clauses else (sentence,):
             if len(clause) <= _LONGEST_STATEMENT and clause:
                 about = gist(clause)

@@ -65,10 +65,11 @@ def _question(sides: list[Assertion], index: MemoryIndex) -> Iterator[Draft]:
         edits = [edit for page in deleted for edit in forgetting(page, index)]
         edits += [edit for each in losers if each.page not in deleted for edit in _edits(each, kept, index)]
         places = "another line of it" if losers[0].page is kept.page else losers[0].page.path
+        other = titled("{}", losers[0].text)
         yield Draft(
             Kind.CONFLICT,
             titled("Is this right? {}", kept.text),
-            f"{kept.page.path} says this, but {places} says “{titled('{}', losers[0].text)}”, and nothing settles which holds. "
+            f"{kept.page.path} says this, but {places} says “{other}”, and nothing settles which holds. "
             "Accepting keeps this one and removes the other.",
             (*(FileChange(page.path, None) for page in deleted), *changes(edits)),
             quotes,

@@ -2,17 +2,32 @@
 
 import re
 from datetime import date, timedelta
+from functools import lru_cache
 
 from dateutil.relativedelta import relativedelta
 
 from memoryreview.dreams.local.tidying.calendar import Mention, mentions, prose
-from memoryreview.dreams.local.tidying.lexicon import Lexicon
+from memoryreview.dreams.local.tidying.lexicon import Lexicon, lexicons, sieve
 from memoryreview.dreams.local.tidying.pieces import Piece, pieces, without
 
 # Time zones, and a day to extend it.
 _GRACE = timedelta(days=2)
 _DATE = "◆"
 _ASIDE = re.compile(r"\s*[(（]([^()（）]*)[)）]")
+_YEAR = re.compile(r"20\d\d|\d ?月")
+_FIGURE = re.compile(r"\d")
+
+
+def may_end(text: str) -> bool:
+    """A quick test that spares most text the patterns."""
+    if not (_FIGURE.search(text) and sieve("ending")(text)):
+        return False
+    return bool(_YEAR.search(text)) or any(map(_is_month, text.split()))
+
+
+@lru_cache(maxsize=100_000)
+def _is_month(word: str) -> bool:
+    return any(lexicon.place("month", word.strip(".,;:()*")) for lexicon in lexicons() if lexicon.language.spaced)
 
 
 class Expiry:

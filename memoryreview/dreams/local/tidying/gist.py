@@ -15,7 +15,7 @@ _HAN = re.compile(f"[{HAN}]")
 
 
 def gist(text: str) -> Terms:
-    return frozenset(ordered_gist(text))
+    return frozenset().union(*map(_of_chunk, text.split()))
 
 
 def ordered_gist(text: str) -> list[str]:

@@ -19,7 +19,7 @@ from memoryreview.text.secrets import find_secrets
 from memoryreview.text.words import WORD, sentences
 
 # A page has this many lines and characters, or twice the characters in any number of lines.
-_PAGE_LINES, _PAGE_CHARACTERS = 8, 450
+_PAGE_LINES, _PAGE_CHARACTERS = 8, 400
 _NAME_WORDS = 5
 
 

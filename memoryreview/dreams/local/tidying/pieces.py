@@ -5,7 +5,7 @@ from collections.abc import Collection
 from itertools import groupby
 from typing import NamedTuple
 
-from memoryreview.dreams.local.tidying.calendar import prose
+from memoryreview.dreams.local.tidying.calendar import mentions, prose
 from memoryreview.dreams.local.tidying.lexicon import Lexicon
 from memoryreview.text.words import sentence_spans
 
@@ -22,6 +22,8 @@ class Piece(NamedTuple):
 
 def pieces(text: str, lexicon: Lexicon) -> list[Piece]:
     plain = _BRACKETED.sub(lambda aside: "_" * len(aside[0]), prose(text))
+    for each in mentions(plain, lexicon):  # The stop in "30. November" ends nothing.
+        plain = plain[: each.start] + "_" * (each.end - each.start) + plain[each.end :]
     found = []
     for start, end in sentence_spans(plain):
         cuts = [at for cut in lexicon.cues["joint"].finditer(plain, start, end) for at in cut.span()]

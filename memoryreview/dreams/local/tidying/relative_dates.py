@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterator
+from datetime import datetime
+from functools import cached_property
 
 from memoryreview.dreams.local.editing import changes
 from memoryreview.dreams.local.memory import Page
@@ -26,11 +28,8 @@ class Dating:
     def __init__(self, page: Page) -> None:
         self.page = page
         self.texts: dict[Passage, str] = {}
-        self._stamp = None
         if not (any(each.exact for each in page.written) and sieve("relative")(page.document.text)):
             return
-        self._stamp = frontmatter.modified(page.document.text)
-        self._has_grown = len(page.passages) > _ONE_SITTING or bool(_DATED_ENTRY.search(page.document.text))
         for passage in page.passages:
             if sieve("relative")(passage.text) and (text := self._dated(passage)) != passage.text:
                 self.texts[passage] = text
@@ -38,20 +37,31 @@ class Dating:
     def text(self, passage: Passage) -> str:
         return self.texts.get(passage, passage.text)
 
+    @cached_property
+    def _stamp(self) -> datetime | None:
+        return frontmatter.modified(self.page.document.text)
+
+    @cached_property
+    def _has_grown(self) -> bool:
+        return len(self.page.passages) > _ONE_SITTING or bool(_DATED_ENTRY.search(self.page.document.text))
+
     def _dated(self, passage: Passage) -> str:
         written, *others = self.page.written[passage.start : passage.end]
-        # A line that has lost its secret dates from that edit, not from when it was said.
-        has_secret = MASK in mask(passage.text)
-        if passage.form is Form.VERBATIM or has_secret or any(other != written for other in others):
+        if passage.form is Form.VERBATIM or not (written.exact and written.at) or set(others) - {written}:
             return passage.text
-        if not (written.exact and written.at) or (written.at == self._stamp and self._has_grown):
-            return passage.text
-        lexicon = lexicon_in(self.page, passage)
-        context = above(self.page, passage)
+        text = absolute(passage.text, written.at, lexicon_in(self.page, passage))
+        return text if text != passage.text and self._is_from(written.at, passage) else passage.text
+
+    def _is_from(self, moment: datetime, passage: Passage) -> bool:
+        """Nothing suggests that the words are older than the line, or are not about any one day."""
+        # A line that has lost its secret dates from that edit.
+        if MASK in mask(passage.text) or (moment == self._stamp and self._has_grown):
+            return False
+        lexicon, context = lexicon_in(self.page, passage), above(self.page, passage)
         own = mentions(f"{self.page.path} {context} {passage.text}", lexicon)
-        if any(each.has_year and each.day < written.at.date() for each in own) or lexicon.has("wording", context):
-            return passage.text
-        return absolute(passage.text, written.at, lexicon)
+        return not any(each.has_year and each.day < moment.date() for each in own) and not lexicon.has(
+            "wording", context
+        )
 
     def drafts(self, besides: set[Passage]) -> Iterator[Draft]:
         """One for the note."""

@@ -13,7 +13,6 @@ from memoryreview.text.passages import Form
 from memoryreview.text.words import is_unspaced
 
 _NAME = re.compile(r"[A-ZÀ-ÞА-Я][\w.]+(?: (?:& )?[A-ZÀ-ÞА-Я][\w.]+)+|[a-z0-9]+(?:-[a-z0-9]+)+")
-_SPECIFIC = 3
 _NEIGHBOURS = 30
 
 
@@ -25,23 +24,33 @@ def same_scope(one: Assertion, other: Assertion) -> bool:
     apart = (here ^ there) - said
     if in_scopes(apart) or figures(apart) or apart & all_terms("variants"):
         return False
-    own = [_own(side, mine - theirs - said) for side, mine, theirs in ((one, here, there), (other, there, here))]
-    if not any(own):
-        return bool(one.about and other.about) or bool(here & there or said & (here | there))
-    if _is_filled_in_twice(one, other):
+    sides = (one, other)
+    own = [_own(one, here - there - said), _own(other, there - here - said)]
+    if not all(own):
+        # Alone, "Customers" or "Services" is a topic. Against "Suppliers" it is one of two.
+        own = [mine if mine - all_terms("entity") else frozenset() for mine in own]
+    singled_out = any(mine and _is_about_one_thing(side, mine) for side, mine in zip(sides, own, strict=True))
+    if _are_siblings(one, other, said) or (any(own) and _is_filled_in_twice(one, other)):
         return False
-    singled_out = [mine and _is_about_one_thing(side, mine) for side, mine in zip((one, other), own, strict=True)]
     if _has_named_subject(one, said):
-        return not (any(singled_out) and all(own))
-    # A heading that names what the statement is about shows that the statement is meant in general.
-    is_anchored = bool(said & (here ^ there))
-    if any(singled_out) or (one.page is other.page and not is_anchored):
+        return not (singled_out and all(own))
+    # Under a title that names what it is about, a statement is meant in general.
+    is_anchored = any(said & _topic(side) for side in sides)
+    if singled_out or (one.page is other.page and apart and not is_anchored):
         return False
     size = _size(one.about | other.about)
-    if not all(own):
-        return size > 1 or is_anchored
-    are_topics = all(side.lexicon.has("topical", side.page.title) for side in (one, other))
-    return not _are_siblings(one, other) and size >= _SPECIFIC - is_anchored and (is_anchored or are_topics)
+    if any(own):
+        return is_anchored and size > 1 if all(own) else is_anchored or size > 1
+    return bool(one.about and other.about) or is_anchored or bool(here & there)
+
+
+def _title(side: Assertion) -> str:
+    return (side.page.title, *side.page.document.trails[side.passage.start])[-1]
+
+
+def _topic(side: Assertion) -> Terms:
+    title = _title(side)
+    return terms(f"{title} {side.page.fields.get('description', '') if title == side.page.title else ''}")
 
 
 def _size(about: Terms) -> float:
@@ -55,8 +64,7 @@ def _context(side: Assertion) -> Terms:
 
 def _own(side: Assertion, among: Terms) -> Terms:
     """What the context adds that could make it another subject."""
-    own = frozenset(term for term in among - all_terms("generic") if not gist(term) <= side.about)
-    return own if own - all_terms("entity") else frozenset()
+    return frozenset(term for term in among - all_terms("generic") - all_terms("light") if not gist(term) <= side.about)
 
 
 def _are_listed_together(one: Assertion, other: Assertion) -> bool:
@@ -64,7 +72,8 @@ def _are_listed_together(one: Assertion, other: Assertion) -> bool:
     first, second = sorted((one.passage, other.passage), key=lambda passage: passage.start)
     if one.page is not other.page or first.section != second.section:
         return False
-    return first.end >= second.start or first.parent is not None or second.parent is not None or first.form is Form.STEP
+    are_neighbours = not "".join(one.page.document.bare_lines[first.end : second.start])
+    return are_neighbours or first.parent is not None or second.parent is not None or first.form is Form.STEP
 
 
 def _is_of_its_time(side: Assertion) -> bool:
@@ -75,40 +84,34 @@ def _is_of_its_time(side: Assertion) -> bool:
 
 
 def _has_named_subject(side: Assertion, said: Terms) -> bool:
-    words = side.text.split()
-    capitals_name = side.lexicon.language.code != "de"
-    for at, word in enumerate(words):
-        is_name = word.istitle() and (word.endswith(("'s", "’s")) or (at > 0 and capitals_name))
-        if is_name and gist(word) and terms(word) <= said:
-            return True
-    return bool(
-        side.naming
-        and words[0].istitle()
-        and terms(words[0])
-        and not terms(words[0]) & all_terms("unique")
-        and len(side.about) == 2
-    )
+    """Any word may open a sentence with a capital, and in German any noun has one."""
+    first, *others = side.text.split()
+    names = [word for word in others if word.istitle()] if side.lexicon.language.code != "de" else []
+    lives_somewhere = side.naming and len(side.about) == 2 and terms(first).isdisjoint(all_terms("unique"))
+    if first.istitle() and (first.endswith(("'s", "’s")) or lives_somewhere):
+        names.append(first)
+    return any(gist(name) and terms(name) <= said for name in names)
 
 
 def _is_about_one_thing(side: Assertion, own: Terms) -> bool:
-    """The note or section describes one customer, product or place."""
+    """The note, section or line describes one customer, product or place."""
     page, passage = side.page, side.passage
-    titles = [title for title in (page.title, *page.document.trails[passage.start]) if terms(title) & own]
-    if own & all_terms("entity") or terms(posixpath.dirname(page.path)) & own:
-        return True
-    if any(_NAME.fullmatch(title) and title != page.fields.get("name", page.stem) for title in titles):
-        return True
     lead = passage.text[: side.piece.start] + (passage.parent.text if passage.parent else "")
-    return bool(terms(lead) & own and lead.rstrip("* ").endswith((":", "："))) or side.lexicon.has(
-        "leaning", page.passages[0].text
+    return (
+        bool(own & (all_terms("entity") | terms(posixpath.dirname(page.path))))
+        or any(_NAME.fullmatch(title) and terms(title) & own for title in page.document.trails[passage.start])
+        or (bool(terms(lead) & own) and lead.rstrip("* ").endswith((":", "：")))
     )
 
 
-def _are_siblings(one: Assertion, other: Assertion) -> bool:
-    """Filed side by side, or titled alike, as "Berlin office" and "Lisbon office" are."""
+def _are_siblings(one: Assertion, other: Assertion, said: Terms) -> bool:
+    """Titled alike, as "Home calendar" and "Work calendar" are, or filed side by side."""
+    mine, theirs = terms(_title(one)), terms(_title(other))
     folder = posixpath.dirname(one.page.path)
-    return (folder != "/" and folder == posixpath.dirname(other.page.path)) or bool(
-        terms(one.page.title) & terms(other.page.title)
+    is_filed_alike = one.page is not other.page and folder != "/" and folder == posixpath.dirname(other.page.path)
+    differ = (mine - theirs - said, theirs - mine - said)
+    return all(differ) and (
+        bool(mine & theirs) or (is_filed_alike and not all(each <= all_terms("generic") for each in differ))
     )
 
 

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from datetime import date
 
 from memoryreview.dreams.local.editing import changes
+from memoryreview.dreams.local.memory import Page
 from memoryreview.dreams.local.memory_index import MemoryIndex
 from memoryreview.dreams.local.tidying.calendar import is_relative, mentions
-from memoryreview.dreams.local.tidying.expiry import Expiry
+from memoryreview.dreams.local.tidying.expiry import Expiry, may_end
 from memoryreview.dreams.local.tidying.lexicon import sieve
 from memoryreview.dreams.local.tidying.relative_dates import Dating
 from memoryreview.dreams.local.tidying.rewriting import (
@@ -21,9 +22,11 @@ from memoryreview.dreams.local.tidying.rewriting import (
 )
 from memoryreview.review.drafts import Draft, FileChange, Kind, Quote
 from memoryreview.text.passages import Form, Passage
+from memoryreview.text.patch import Edit
+from memoryreview.text.words import sentences
 
+_HOOK = re.compile(r"\)\s*[—–:-]\s*(?P<text>.+)")
 _END_FIELD = re.compile(r"\s*(?:expir(?:es|y)(?:[-_]?(?:at|on|date))?|valid[-_]?(?:until|through)|until):", re.I)
-_FIGURE = re.compile(r"\d")
 
 
 class Stale:
@@ -70,7 +73,7 @@ class Stale:
 
     def _rest_of(self, passage: Passage) -> tuple[str, date] | None:
         text = self._dating.text(passage)
-        if passage.form not in (Form.PROSE, Form.BULLET) or not (_FIGURE.search(text) and sieve("ending")(text)):
+        if passage.form not in (Form.PROSE, Form.BULLET) or not may_end(text):
             return None
         is_entry = self._page is self._index.page and "](" in text
         # A ticked or open box is a task, and a "Why:" tells how a rule came about.
@@ -99,45 +102,62 @@ class Stale:
 
     def _label(self, heading: int, first: Passage) -> date | None:
         """The end date of a whole section, from its heading or from a first line that gives nothing else."""
-        expiry = self._expiry(first)
         title = self._page.document.headings[heading][1]
+        if not (may_end(title) or may_end(first.text)):
+            return None
+        expiry = self._expiry(first)
         return expiry.ended(title) or (expiry.ended(first.text) if expiry.is_bare(first.text) else None)
 
     def _label_of_note(self) -> tuple[int, int, date] | None:
         """The lines that give the whole note an end date, and that date."""
         page = self._page
+        front = page.document.bare_lines[: page.document.body_start]
+        if not any(map(may_end, (*front, page.heading, page.passages[0].text, page.passages[-1].text))):
+            return None
         expiry = self._expiry(page.passages[0])
-        for at, line in enumerate(page.document.bare_lines[: page.document.body_start]):
+        is_one_point = family(page, page.passages[0]) == page.passages and len(sentences(page.passages[0].text)) == 1
+        for at, line in enumerate(front):
             value = line.partition(":")[2].strip(" \"'")
             if _END_FIELD.match(line) and (days := mentions(value, expiry.lexicon)) and expiry.has_passed(days[0]):
                 return at, at + 1, days[0].day
-            if line.startswith("description:") and (found := expiry.rest_of(value)) and not found[0]:
+            if is_one_point and line.startswith("description:") and (found := expiry.rest_of(value)) and not found[0]:
                 return at, at + 1, found[1]
         if page.heading and (day := expiry.ended(page.heading)):
             return min(page.document.headings), min(page.document.headings) + 1, day
         for each in (page.passages[0], page.passages[-1]) if len(page.sections) == 1 else ():
-            stands_alone = each is page.passages[0] or (each.form is Form.PROSE and len(page.passages) < 6)
+            stands_alone = each is page.passages[0] or len(page.passages) == 2
             if stands_alone and expiry.is_bare(each.text) and (day := expiry.ended(each.text)):
                 return each.start, each.end, day
         return None
 
+    def _hooks(self, expired: Passage) -> Iterator[tuple[Page, Edit]]:
+        """An index line that repeats the end date loses that part."""
+        for holder, at in self._index.summaries(self._page):
+            line = holder.document.bare_lines[at]
+            if (hook := _HOOK.search(line)) and (found := self._expiry(expired).rest_of(hook["text"])):
+                shorter = line[: hook.start("text")] + found[0] if found[0] else line[: hook.start() + 1]
+                yield holder, Edit.of(holder.document, at, at + 1, [shorter])
+
     def _draft(self, going: list[Passage], start: int, end: int, day: date, rest: str = "") -> Draft:
         page = self._page
+        is_first = not self.taken
         self.taken.update(going)
         quote = page.quote(start, end)
-        edits: tuple[FileChange, ...]
+        deleted: tuple[FileChange, ...] = ()
         if rest:
-            edits, effect = changes([(page, rewritten(page, going[0], rest))]), "The rest of the passage stays."
+            edits, effect = [(page, rewritten(page, going[0], rest))], "The rest of the passage stays."
         elif len(going) == len(page.passages) and self._index.can_lose(page):
-            edits = (FileChange(page.path, None), *changes(forgetting(page, self._index)))
-            effect = "Nothing else is in the note, so it goes with any index line."
+            deleted, edits = (FileChange(page.path, None),), forgetting(page, self._index)
+            effect = "The note says nothing else that lasts, so it goes with any index line."
         else:
-            edits, effect = changes([(page, removal(page, going))]), "An agent that reads it may take it to hold still."
+            edits, effect = [(page, removal(page, going))], "An agent that reads it may still act on it."
+        if not deleted and is_first:
+            edits += self._hooks(going[0])
         return Draft(
             Kind.STALE,
             titled("Expired: {}", _claim(quote, going[0] if going[0].start == start else None)),
             f"It gives {day} as its end, and that has passed. {effect}",
-            edits,
+            (*deleted, *changes(edits)),
             (quote,),
         )
 

@@ -53,7 +53,7 @@ words:
   opposing: verboten untersagt deaktiviert
   unique: ansprechpartner ansprechpartnerin zuständig verantwortlich wohnt heißt gehört standard zeitzone region leitung hausarzt
   generic: >-
-    spesen reisen finanzen gesundheit kinder schule urlaub personal
+    besprechungen spesen reisen finanzen gesundheit kinder schule urlaub personal
     notizen allgemein sonstiges regeln richtlinien betrieb team familie haushalt termine kalender ablauf abläufe einarbeitung
     übersicht grenzen limits sicherheit büro alltag organisation wichtiges kontakte
   entity: kunde kundin mandant tarif filiale standort dienst wohnung entwurf
@@ -72,21 +72,22 @@ cues:
     war(?:en)?|wurden?|hatten?|gab|ging|kam|fiel|lief|galt(?:en)?|blieb|begann|fand|\w{3,}(?:[^aeiou\W]|ier)ten? (?:bis|gestern|heute)
     (?:hat|haben|habe)\b.*\b(?:\w*ge\w{2,}(?:t|en)|\w+iert|(?:be|ver|ent|er|über)\w+(?:t|en))|(?:gestern|vor \w+ \w+|letzte\w? \w+) .*\b(?:\w*ge\w{2,}(?:t|en)|\w+iert)
   starting: |
-    seit|ab heute|bis heute
+    (?:seit|ab|bis) (?:dem |zum )?(?:heute|gestern|morgen|übermorgen|nächste\w*|kommende\w*|letzte\w*)
   planned: |
-    wird|werden wir|beginnt|startet|endet|fällig|geplant|zieht|fängt
+    wird|werden wir|beginnt|startet|endet|fällig|geplant|^(?:über)?morgen|zieht|fängt|kommt|geht|findet|ist (?:morgen|übermorgen|nächste\w*|in)
   joint: |
-    ; |, (?:und|aber|daher|also) |\s[—–] (?=\D)
+    ; |, (?:und|aber) |\s[—–] (?=\D)
   ending: |
     bis:? (?:zum |einschließlich |ende |{weekday},? |dem |den )*◆|endet (?:am |zum )?◆|läuft (?:am |zum )?◆ (?:ab|aus)
   span: |
-    (?:◆|\d\.?) ?[-–] ?◆
+    (?:◆|\d+\.?) ?[-–] ?◆
   temporary: |
     vorübergehend\w*|befristet|urlaub|elternzeit|abwesend|\w*aktion|\w*rabatt\w*|gutschein\w*|angebot|geschlossen|gesperrt|\w*sperre|\w*stopp|pausiert|vertr(?:itt|etung)|umbau|wartung
   validity: |
     er|sie|es|das|dies|diese[rs]?|notiz|angebot|ist|nur|noch|gilt|gültig|läuft|endet|bis|zum|am|vom|ende|einschließlich|befristet
   task: |
-    muss|müssen|soll(?:en|te)?|frist|fällig|spätestens|todo|zeit|verlänger\w+|(?<!keine )\w*(?:einreich|abgeb|abgab|erledig|kündig|bezahl|überweis|schick|send|meld|fertig|bestell|beantrag|abschließ|vorbereit|prüf|liefer)(?:en|e|stellen)$
+    muss|müssen|soll(?:en|te)?|frist|fällig|spätestens|todo|zeit|verlänger\w+
+    ^(?!.*\b(?:nicht|keine?\w*|gilt|gelten|ist|sind|bleib\w+|nur)\b).*◆.* (?-i:[a-zäöü])\w+(?:en|ern|eln)$|\w*abgabe
   record: |
     (?:seit|vor) (?:dem )?◆|daten|archiv\w*|bezahlt|gebucht|früher|(?:rechnungen|belege|bestellungen|verträge|einträge) (?:\w+ )?bis
   recurring: |
@@ -122,7 +123,7 @@ cues:
   always_loaded: |
     regeln|immer|wichtig\w*|vorlieben|grundsätze
   reason: |
-    , (?:weil|da|denn)\b
+    , (?:weil|da|denn|daher|also)\b
   exception: |
     außer|es sei denn|sonst|ausnahme|nur wenn
   setting: |
@@ -137,5 +138,7 @@ cues:
     darf|dürfen|kann|können|erlaubt
   not_in_force: |
     optionen|alternativen|ideen|entwurf|beispiele?|verlauf|früher|varianten?
-  topical: |
-    \w+(?:ung|ungen|en|heit|keit)
+  keeping: |
+    aufbewahrt|gespeichert
+  interval: |
+    alle \d+

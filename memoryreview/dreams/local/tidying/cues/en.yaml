@@ -58,9 +58,11 @@ scales: {'s|sec(?:ond)?s?': 1, 'min(?:ute)?s?': 60, 'h|hours?': 3600, 'days?': 8
 
 words:
   # A text without any of these substrings (_ is a space) has no relative date.
-  relative: yesterday today tomorrow tonight _ago next_ last_ this_ from_now _days _weeks _months a_week a_month
+  relative: >-
+    day tomorrow tonight _ago
+    _week _month _year _night _morning _afternoon _evening
   # Nor, without one of these, an end date.
-  ending: until till through thru expir valid _end ends _to_ –
+  ending: until till through thru expir valid _end ends reopen back resume after _to_ –
   # Terms that do not change what a statement is about.
   light: >-
     maximum limit limited cap capped up most size set go out run happen held take place keep kept retained retention stored
@@ -73,7 +75,7 @@ words:
   unique: >-
     owner owned owns lead led manager managed maintainer maintained approver contact default primary main favourite favorite
     preferred timezone zone region branch database provider vendor hosted written lives based located headquartered name
-    named called dentist doctor accountant landlord address email phone channel currency language deployed reports
+    named called dentist doctor vet accountant landlord address email phone channel currency language deployed reports
   # In titles, say what sort of note it is rather than which thing it is about.
   generic: >-
     notes note memory general misc overview summary basics facts faq tips gotchas reference project feedback user info
@@ -82,15 +84,15 @@ words:
     operations ops infrastructure infra architecture stack setup onboarding team people contacts schedule calendar
     routine week meetings family home household personal profile work working support security compliance safety
     permissions access tooling tools git ci engineering agent agents assistant automation automatic help answers
-    expenses travel money budget finance deploys deployment releases testing monitoring alerts backups review contributing
-    development hosting networking logistics communication escalations benefits hr health kids school errands reminders
+    food expenses travel audit website started getting money budget finance deploys deployment releases testing monitoring alerts backups review contributing
+    incident response paging performance database linting editor quality development hosting networking logistics communication escalations benefits hr health kids school errands reminders
     things know remember important quick new starters hires how what about key dates admin oncall call readme docs
   # In titles, single out one thing among others of its sort.
   entity: >-
     customer client account tenant plan tier office branch store shop site service app repo cluster region vendor supplier
     inc ltd llc gmbh corp co trip room flat apartment
   # In titles, set a variant apart whatever else they say.
-  variants: enterprise pro premium basic free starter business trial internal external public private
+  variants: enterprise pro premium basic free business trial internal external public private
   # Words between slashes exclude each other.
   choices: >-
     tabs/spaces npm/pnpm/yarn/bun squash/rebase aisle/window celsius/fahrenheit metric/imperial british/american
@@ -100,9 +102,12 @@ words:
 cues:
   # The sentence holds on any day.
   habitual: |
+    ^\W*(?:\w+s|anything|everything) (?:that|which)|whether|^\W*(?:tell|ask|remind) \w+s
+    ^\W*an? \w+ \w+s in
+    (?:mon|tues|wednes|thurs|fri|satur|sun)days .*(?:today|tomorrow|week)|^\W*an? \w+ \w+ .* ago (?:is|are)|(?:is|are) .*\w+s \w+ed (?:yesterday|today|last)
     always|never|usually|often|every|each|whenever|if|unless|daily|nightly|weekly|monthly|by default|e\.g|for example|such as
     ^\W*when|when (?:you|someone|the user|an?|asked)|more than|older than|or tomorrow|or yesterday
-    shows?|displays?|returns? (?!on|from|to|next|tomorrow)\w+|means|defaults?|compares?|covers?|lists|includes?|contains?|counts|summari[sz]es|processes|pulls|loads|exports|aggregates|refers?|resolves|parses
+    shows?|displays?|returns? (?!on|from|to|next|tomorrow)\w+|means|defaults? to|is the default|compares?|covers?|lists|includes?|contains?|counts|summari[sz]es|processes|pulls|loads|exports|aggregates|refers?|resolves|parses
     ^\W*(?:\w+ )?\w+s (?:\w+ed|sent|made|paid) (?:after|before|by|today)|what (?:\w+ ){1,3}(?:yesterday|today)|roll(?:s|ed)? over|carr(?:y|ies) over
   # The sentence is about the words.
   label: |
@@ -111,23 +116,28 @@ cues:
   # A heading or lead-in over text that is there to be copied.
   wording: |
     templates?|examples?|copy|wording|phrases|labels|canned|snippets?|macros?|slogans?|format|agenda|questions
+  # A past tense; not a participle that is passive or describes a noun.
   past: |
-    was|were|had|did|didn't|wasn't|ago|went|came|took|got|made|met|left|broke|began|told|said|sent|gave|found|ran|bought|sold|paid|wrote|spoke|chose|lost|won|became|fell|saw|quit|rewrote|flew|brought|threw|grew|froze
-    (?<!\bis )(?<!\bare )(?<!\bbe )(?<!\bbeing )(?<!\bnot )(?<!\bstays )(?<!\bstay )(?<!\bremains )(?<!\bremain )(?<!\bnow )(?<!\bstill )(?<!ly )(?<!\bthe )(?<!\ba )(?<!\ban )(?<!\bno )(?<!-)(?:\w{2,}[^e\W]ed|used|agreed|built|rebuilt|held|kept)
+    was|were|had|did|didn't|wasn't|ago|went|came|took|broke|began|gave|ran|wrote|spoke|chose|became|fell|saw|quit|rewrote|flew|threw|grew|froze|drove|stood|sat|knew|slept|(?:we|i|they|he|she) (?:set|reset|put|cut|shut|hit|split|let|read)
+    (?<!\bis )(?<!\bare )(?<!\bbe )(?<!\bbeing )(?<!\bnot )(?<!\bstays )(?<!\bstay )(?<!\bremains )(?<!\bremain )(?<!\bnow )(?<!\bstill )(?<!ly )(?<!\bthe )(?<!\ba )(?<!\ban )(?<!\bno )(?<!\d )(?<!\bof )(?<!\bfor )(?<!-)(?!(?:closed|paused|suspended|disabled|enabled|silenced|muted|blocked|locked|pinned|allowed|waived|reserved) (?:until|till|through|from|for))(?:\w{2,}[^e\W]ed|used|agreed|built|rebuilt|held|kept|got|made|met|left|told|said|sent|found|bought|sold|paid|lost|won|brought|led|taught|spent|caught|heard|thought)(?! by\b| \w+s (?:are|get|go|must|may|can|have)\b)
+  # Bounds a period with the relative date, which even a standing rule can do.
   starting: |
-    (?:since|as of|starting|effective|from|until|till|through) (?:today|tonight|yesterday|this|last)
+    (?:since|as of|starting|beginning|effective|^from|(?<!off )until|till|through) (?:today|tonight|tomorrow|yesterday|this|last|next)
+  # Tells of one event that is still to come.
   planned: |
-    will|going to|due|scheduled|planned|(?:starts|begins|ends|launches|leaves|moves|returns|arrives|retires|joins|closes|opens|ships|goes live|is) (?:in|today|tonight|this \w+ing)|(?:is|am|are) \w+ing|time$
+    will|going to|due|scheduled|planned|won't|\w+'ll|(?:is|am|are|i'm|we're) \w+ing|time$|: (?:tomorrow|next \w+)|(?:is|are)(?: back| off| away| out)?(?= in | today| tonight| tomorrow| next | this | the day)|(?:i|we) (?:start|leave|move|fly|launch|go|switch|have|meet)
+    starts|begins|ends|launches|leaves|moves|returns|arrives|retires|joins|closes|opens|ships|goes|comes|flies|takes (?:over|effect)|switches|happens|expires(?! in)
   # Parts two clauses that can each stand alone.
   joint: |
-    ; |, (?:and|but|so) |\s[—–] (?=\D)
+    ; |, (?:and|but) |\s[—–] (?=\D)
   # Gives an end date, which ◆ stands for.
   ending: |
+    (?:remove|delete|drop|ignore) (?:this |it )?(?:note )?after ◆
     (?:until|till|through|thru|up to and including):? (?:and including |the end of |end of |the |the week of |{weekday},? )*◆(?=\W*$|\s*[,:()—–]| (?:for|while|because|due|during|at|inclusive|only|when|as|so|with|on|in|to|and|\d))
     ^\W*(?:until|till|through) ◆|(?:expires|expiry(?: date)?|ends|end date|runs out|lapses|valid to):? (?:on |at the end of )?(?:\w+day,? )?◆
   # Gives an end date where the matter is temporary.
   span: |
-    (?:◆|\d) ?(?:to|[-–]) ?◆|between .{1,20} and ◆
+    (?:◆|\d+) ?(?:to|[-–]) ?◆|between .{1,20} and ◆|(?:reopens|back|resumes?) (?:on )?◆
   temporary: |
     temporar\w+|freeze|frozen|leave|vacation|holiday|away|out of (?:the )?office|ooo|sabbatical|promo\w*|offer|discount|coupon|voucher|sale|trial|closed|closure|paused|suspended|on hold|covering|covers for|interim|acting|maintenance|renovations?|silenced|muted|embargo\w*|unavailable|travell?ing|staying
   # What is left when an end date is said of something else, as in "it is valid through".
@@ -135,22 +145,23 @@ cues:
     it|it's|this|that|the|note|offer|code|rule|exception|arrangement|is|are|only|valid|good|applies|in effect|in force|effective|runs|lasts|holds|temporary|until|till|through|thru|expires|expiry|ends|end|of|date|on|from|inclusive
   # Overdue is not expired.
   task: |
-    todo|to-do|due(?! to)|deadline|overdue|(?:has|have|got) until|by ◆|renew\w*|remind\w*|follow up|needs? to be \w+ed|action item|(?:wait|postponed|deferred|snoozed|delayed)
+    todo|to-do|due(?! to)|deadline|overdue|(?:has|have|got) until|by ◆|renew\w*|remind\w*|follow up|needs? to be \w+ed|action item|before .{1,20} (?:ends|expires)|(?:wait|postponed|deferred|snoozed|delayed)
   # The date bounds a body of records, or tells of history.
   record: |
-    (?:since|before|prior to) ◆|data|archives?d?|history|historical|records|logs|backfilled|reconciled|paid|audited|migrated|imported|exported|complete|filed|fiscal|used to|formerly|previously
+    (?:since|before|prior to) ◆|data|archives?d?|history|historical|records|logs|backfilled|reconciled|paid|audited|migrated|imported|exported|complete|filed|fiscal|used to|formerly|previously|fixtures?|period is|only (?:has|have|go(?:es)?)
+    ^\W*\w+s (?:until|through|up to)|from \d{4}(?!-)
     (?:reports?|dataset|export|table|dump|snapshot|file|analysis|statement)s? (?:\w+ )?(?:covers?|contains?|holds?|includes?|spans?|runs?|goes)|\w+s (?:dated|from|up) .*◆ \w+
   recurring: |
     (?:every|each) (?:year|summer|winter|spring|autumn|fall|season)|annual(?:ly)?|yearly|always|e\.g|for example|if|whenever
   # Goes on to what holds after the end, so the whole still says something.
   afterwards: |
-    after (?:that|this|which|then)|afterwards?|thereafter|from then|(?<!until )(?<!till )(?<!before )(?<!by )then|from ◆ on\w*|since then|extended
+    after (?:that|this|which|then)|afterwards?|thereafter|from th(?:en|at \w+)|(?<!until )(?<!till )(?<!before )(?<!by )then|from ◆ on\w*|since then|extended
   # Headings over what does not expire.
   kept_for_good: |
     history|changelog|log|timeline|past|previous|former|archived?|incidents?|post-?mortems?|lessons|decisions|to-?dos?|tasks|deadlines|examples?|templates?|fixtures
   # When these run out, someone has to act.
   renewable: |
-    passport|visa|certificates?|certs?|licen[cs]es?|contracts?|lease|domain|insurance|warranty|subscription|card|permit|membership|support|keys?|tokens?
+    (?:passport|visa|certificates?|certs?|licen[cs]es?|contracts?|lease|domain|insurance|warranty|subscription|card|permit|membership|support|keys?|tokens?)\b.*\b(?:valid|good|runs|expires|expiry|ends|lasts|lapses)
   standing: |
     always|never|as a rule|in general|permanent(?:ly)?|as usual|normally|usually|still|regardless|lessons?|next time|in future|standing|every|any time
   # Holds for as long as the statement before it.
@@ -161,7 +172,7 @@ cues:
     ^(?:please )?(?:ask|send|route|use|contact|call|email|go|take|park|forward|direct|redirect|escalate|hold|avoid|expect|mention|offer|tell|skip|ignore|don't|do not|no|only)|instead|cover(?:s|ing)|stand(?:s|ing) in|filling in
   # Takes its subject from the statement before it.
   leaning: |
-    ^(?:it|its|it's|he|she|they|his|her|their|this|that|these|which)
+    ^(?:it(?:'s)?(?!(?:'s| is)? (?:not |never )?\w+ to )|its|he|she|they|his|her|their|this|that|these|which)
   # Says two things of one subject.
   compound: |
     and (?:is|are|has|will|also)|(?:who|which) (?:is|are|has|\w+s)|(?:until|through) .* and (?:\w+s|the) \w+
@@ -170,9 +181,11 @@ cues:
     used to|previously|formerly|now|no longer|any ?more|instead|as of|since|until|will|would|could|maybe|perhaps|probably|proposed|planned|e\.g|for example|says?|said|thinks?|wants?|todo|also|too|another|either|or|sometimes|some|option|alternatively
   # The value is one among several that hold together.
   several: |
-    supports?|supported|accepts?|accepted|offers?|includes?|available|open|closed|off|(?:can|may) (?:be|use)|works (?:on|with|from)|tested|compatible|an? (?!maximum|minimum|limit|day|week|month|year|night|minute|second|hour)\w+ (?:is|on|at)|there is|see|returns?|exits?|means
+    supports|supported|accepts?|accepted|offers?|includes?|available|open|closed|off|(?:can|may) (?:be|use)|works (?:on|with|from)|tested|compatible|an? (?!maximum|minimum|limit|day|week|month|year|night|minute|second|hour)\w+ (?:on|at)|there is|see|(?:returns|exits)(?: with)? \d+|means
   # Narrows a statement with words that are otherwise too common to count.
   qualifier: |
+    (?:hour|dai|week|month|quarter|year)ly(?= \w+s\b)
+    (?:from|to|until|by)(?= \d\d?(?::| ?[ap]m))
     only|if|when|unless|except|all|my|your|his|her|their|this|that|these|those|per \w+|(?:a|an|each|every) (?=second|minute|hour|day|week|month|year)\w+
   # Makes a number after a "not" a bound.
   bound: |
@@ -188,7 +201,7 @@ cues:
     rules?|always|never|critical|important|preferences?|instructions|about|user|profile|pinned|principles|essentials|key facts|quick \w+|current \w+|read first|conventions
   # Opens the reason for a statement, which is left out of the comparison.
   reason: |
-    ,? because\b|, (?:since|as|which)\b|\((?:because|see|to|so)\b
+    ,? because\b|, (?:since|as|which|so)\b|\((?:because|see|to|so)\b
   # Somewhere in the sentence, says how it stands to other rules.
   exception: |
     except|unless|but only|otherwise|only (?:if|when|for|on|in)|overrid\w+|exception|supersed\w+|(?:raised|lowered|changed|up|down) from
@@ -210,6 +223,8 @@ cues:
   # Headings and lead-ins over what is not claimed to hold.
   not_in_force: |
     options?|alternatives?|ideas?|proposals?|proposed|drafts?|examples?|history|changelog|log|previous|former|rejected|considered|scenarios?|experiments?|quotes?|myths?|wrong|bad|don'?ts?|avoid|planned|roadmap|target|deprecated
-  # A title with such a word names a topic, not a thing.
-  topical: |
-    \w+(?:[^aisu\W]s|ing|tion|sion|ment|ity|ance)
+  # How long a thing is kept, and how often it happens, are not how long it takes.
+  keeping: |
+    keeps?|kept|retain\w*|retention|stored
+  interval: |
+    (?:every|each) \w+ (?:seconds|minutes|hours|days|weeks|months)

@@ -47,7 +47,7 @@ words:
   opposing: prohibido prohibidos prohibida desactivado
   unique: responsable contacto vive llama principal predeterminada predeterminado dueño proveedor región horaria
   generic: >-
-    gastos viajes finanzas salud niños colegio vacaciones
+    reuniones gastos viajes finanzas salud niños colegio vacaciones
     notas general varios reglas normas política políticas operaciones equipo familia casa agenda calendario procesos resumen
     límites seguridad soporte preguntas frecuentes atención rutina contactos
   entity: cliente plan tienda sucursal oficina sede servicio piso borrador
@@ -66,15 +66,15 @@ cues:
     \w{2,}(?:ó|é|aron|ieron|aban?)|fue(?:ron)?|eran?|estuv\w+|tuv\w+|hi[cz]\w+|hubo|dij\w+|(?:he|ha|han|hemos) \w+[ai]do|hace \w+ \w+
     (?:ayer|pasad[oa]) (?:\w+ )?\w+mos|\w+mos\b.*\b(?:ayer|pasad[oa])
   starting: |
-    desde|a partir de
+    (?:desde|a partir del?|hasta) (?:hoy|ayer|mañana|el|la|próximo)
   planned: |
-    \w+rán?|\w+remos|van? a|vamos a|empieza|comienza|termina|vence|se muda|previst[oa]
+    \w+rán?|\w+remos|van? a|vamos a|empieza|comienza|termina|vence|^mañana|se muda|llega|sale|vuelve|se incorpora|es (?:mañana|pasado|la|el|dentro)|previst[oa]
   joint: |
-    ; |, (?:y|pero|así que) |\s[—–] (?=\D)
+    ; |, (?:y|pero) |\s[—–] (?=\D)
   ending: |
     hasta:? (?:el |finales de |fin de |{weekday},? )*◆|(?:caduca|expira|termina|finaliza) (?:el )?◆
   span: |
-    (?:◆|\d) al ◆
+    (?:◆|\d+) al ◆
   temporary: |
     temporal\w*|vacaciones|baja|permiso|ausente|promoci[oó]n|oferta|descuento|cupón|cerrad[oa]s?|congela\w+|suspendid\w+|obras|sustitu\w+|mantenimiento
   validity: |
@@ -116,7 +116,7 @@ cues:
   always_loaded: |
     reglas|normas|siempre|importante|preferencias
   reason: |
-    ,? porque\b|, ya que\b
+    ,? porque\b|, (?:ya|así) que\b
   exception: |
     excepto|salvo|a menos que|excepción|solo si
   setting: |
@@ -131,5 +131,7 @@ cues:
     pueden?|permit\w+
   not_in_force: |
     opciones|alternativas|ideas|borrador|ejemplos?|historial|propuestas?
-  topical: |
-    \w+(?:ción|ciones|os|dad|mientos?)
+  keeping: |
+    guardan?|conservan?
+  interval: |
+    cada \d+
