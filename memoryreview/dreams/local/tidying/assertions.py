@@ -111,7 +111,7 @@ class Assertion:
         if not self.lexicon.language.spaced:
             return not gist(before) or bool(self.lexicon.cues["predicate"].match(after.lstrip()))
         follows_noun = bool(gist(" ".join(before.split()[-1:]))) and not before.rstrip().endswith(":")
-        is_label = follows_noun and (len(gist(before)) < 2 and len(gist(after)) > 1)
+        is_label = follows_noun and (len(gist(before)) < 2 and len(after.split()) > 2)
         return (
             bool(gist(after))
             and (not terms(before) or is_label or bool(self.lexicon.cues["predicate"].match(after.lstrip())))

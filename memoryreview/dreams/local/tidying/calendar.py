@@ -12,6 +12,8 @@ from memoryreview.dreams.local.speech import unquoted
 from memoryreview.dreams.local.tidying.lexicon import HERE, Lexicon, any_language, lexicon_of, sieve
 from memoryreview.text.words import sentence_spans
 
+# The patterns are not linear in the length of what they read.
+LONGEST_PASSAGE, _LONGEST_SENTENCE = 3000, 500
 _UNITS = ("day", "week", "month", "year")
 _NUMERIC = [
     re.compile(r"(?<![\d./-])(?P<year>\d{4})([-/.])(?P<month>\d\d?)\2(?P<day>\d\d?)(?:T[\d:]+Z?)?(?!\d)"),
@@ -62,7 +64,7 @@ def _readings(parts: dict[str, str], lexicon: Lexicon) -> Iterator[date]:
 
 def absolute(text: str, said_at: datetime, lexicon: Lexicon | None = None) -> str:
     """With "yesterday" and the like as ISO dates. What is not sure to mean one day, week or month stays as it is."""
-    if not sieve("relative")(text) or HERE in text:
+    if len(text) > LONGEST_PASSAGE or not sieve("relative")(text) or HERE in text:
         return text
     lexicon = lexicon or lexicon_of(text)
     plain = prose(text)
@@ -84,7 +86,7 @@ def is_relative(text: str, lexicon: Lexicon) -> bool:
 
 def _resolved(sentence: str, today: date, lexicon: Lexicon) -> Iterator[tuple[re.Match[str], str]]:
     taken: set[int] = set()
-    for phrase, meaning in lexicon.relative:
+    for phrase, meaning in lexicon.relative if len(sentence) <= _LONGEST_SENTENCE else ():
         for match in phrase.finditer(sentence):
             if not taken.isdisjoint(range(*match.span())):
                 continue

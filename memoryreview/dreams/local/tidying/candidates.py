@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from memoryreview.dreams.local.memory import Page
 from memoryreview.dreams.local.memory_index import MemoryIndex
 from memoryreview.dreams.local.tidying.assertions import Assertion
+from memoryreview.dreams.local.tidying.calendar import LONGEST_PASSAGE
 from memoryreview.dreams.local.tidying.gist import gist
 from memoryreview.dreams.local.tidying.lexicon import all_terms, any_language, lexicons
 from memoryreview.dreams.local.tidying.pieces import pieces
@@ -16,7 +17,7 @@ from memoryreview.text.passages import Form, Passage
 
 # More statements than this with one gist are a form that is filled in again and again.
 _LARGEST_GROUP = 5
-_LONGEST_STATEMENT = 160
+_SHORTEST_STATEMENT, _LONGEST_STATEMENT = 8, 160
 _PROSE = (Form.PROSE, Form.BULLET, Form.STEP)
 _STOP = re.compile(r"[.!?;]\s|[。！；]| [—–] ")
 
@@ -30,7 +31,8 @@ def alike(pages: list[Page], index: MemoryIndex) -> Iterator[list[Assertion]]:
         for members in page.sections.values():
             heading = _heading(page, members[0])
             for passage in members:
-                if passage.form in _PROSE and not (page is index.page and "](" in passage.text):
+                is_entry = page is index.page and "](" in passage.text
+                if passage.form in _PROSE and len(passage.text) <= LONGEST_PASSAGE and not is_entry:
                     place = (page, passage)
                     for key in _rough_keys(passage.text, heading):
                         if first.setdefault(key, place) is not place:
@@ -57,7 +59,7 @@ def _rough_keys(text: str, heading: Terms) -> set[int]:
     for sentence in _STOP.split(text):
         has_clauses = "," in sentence or "，" in sentence or "because" in sentence
         for clause in any_language("joint", "reason").split(sentence) if has_clauses else (sentence,):
-            if len(clause) <= _LONGEST_STATEMENT and clause:
+            if len(clause.encode()) >= _SHORTEST_STATEMENT and len(clause) <= _LONGEST_STATEMENT:
                 about = gist(clause)
                 keys |= _keys(about, heading)
                 if not (clause.isascii() and about.isdisjoint(all_terms("unique"))):

@@ -2,38 +2,31 @@
 
 import re
 from datetime import date, timedelta
-from functools import lru_cache
 
 from dateutil.relativedelta import relativedelta
 
-from memoryreview.dreams.local.tidying.calendar import Mention, mentions, prose
-from memoryreview.dreams.local.tidying.lexicon import Lexicon, lexicons, sieve
+from memoryreview.dreams.local.tidying.calendar import LONGEST_PASSAGE, Mention, mentions, prose
+from memoryreview.dreams.local.tidying.lexicon import Lexicon, sieve
 from memoryreview.dreams.local.tidying.pieces import Piece, pieces, without
 
 # Time zones, and a day to extend it.
 _GRACE = timedelta(days=2)
 _DATE = "◆"
 _ASIDE = re.compile(r"\s*[(（]([^()（）]*)[)）]")
-_YEAR = re.compile(r"20\d\d|\d ?月")
-_FIGURE = re.compile(r"\d")
+# A year, or a figure beside what could be a month.
+_DATE_LIKE = re.compile(r"20\d\d|\d ?月|\d(?:\w\w|\.)? (?:of |de |[JFMASOND][a-zä]|[а-я])|[JFMASOND][a-z]{2,8}\.? \d")
 
 
 def may_end(text: str) -> bool:
     """A quick test that spares most text the patterns."""
-    if not (_FIGURE.search(text) and sieve("ending")(text)):
-        return False
-    return bool(_YEAR.search(text)) or any(map(_is_month, text.split()))
-
-
-@lru_cache(maxsize=100_000)
-def _is_month(word: str) -> bool:
-    return any(lexicon.place("month", word.strip(".,;:()*")) for lexicon in lexicons() if lexicon.language.spaced)
+    is_dated = any(map(text.__contains__, "0123456789")) and len(text) <= LONGEST_PASSAGE and _DATE_LIKE.search(text)
+    return bool(is_dated) and sieve("ending")(text)
 
 
 class Expiry:
     def __init__(self, lexicon: Lexicon, today: date, written: date | None, above: str = "") -> None:
         """`above` is the headings and lead-in that the text is under."""
-        self.lexicon, self._today, self._written, self._above = lexicon, today, written, above
+        self.lexicon, self._cutoff, self._written, self._above = lexicon, today - _GRACE, written, above
 
     def ended(self, statement: str) -> date | None:
         lexicon, plain = self.lexicon, prose(statement).replace("**", "")
@@ -50,10 +43,10 @@ class Expiry:
         if lexicon.has("kept_for_good", self._above) or (lexicon.has("renewable", marked) and not is_temporary):
             return None
         last = self._last_day(dates, is_temporary)
-        return last if last and last + _GRACE < self._today else None
+        return last if last and last < self._cutoff else None
 
     def has_passed(self, mention: Mention) -> bool:
-        return mention.has_year and mention.day + _GRACE < self._today
+        return mention.has_year and mention.day < self._cutoff
 
     def _last_day(self, dates: list[Mention], is_temporary: bool) -> date | None:
         if dates[-1].has_year:

@@ -49,13 +49,15 @@ class Dating:
         written, *others = self.page.written[passage.start : passage.end]
         if passage.form is Form.VERBATIM or not (written.exact and written.at) or set(others) - {written}:
             return passage.text
+        if self._has_grown and written.at == self._stamp:
+            return passage.text
         text = absolute(passage.text, written.at, lexicon_in(self.page, passage))
         return text if text != passage.text and self._is_from(written.at, passage) else passage.text
 
     def _is_from(self, moment: datetime, passage: Passage) -> bool:
         """Nothing suggests that the words are older than the line, or are not about any one day."""
         # A line that has lost its secret dates from that edit.
-        if MASK in mask(passage.text) or (moment == self._stamp and self._has_grown):
+        if MASK in mask(passage.text):
             return False
         lexicon, context = lexicon_in(self.page, passage), above(self.page, passage)
         own = mentions(f"{self.page.path} {context} {passage.text}", lexicon)

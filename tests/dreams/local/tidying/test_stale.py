@@ -33,6 +33,7 @@ def test_only_what_has_expired_goes(saved, left):
     [
         "The freeze lasts until 2027-03-01.",
         "The freeze lasts until 2027-01-01.",
+        "The account is valid until 9999-12-31.",
         "The pool is open until 30 September.",
         "We used Jenkins until 2025-03-01.",
         "Kai has until 2026-06-01 to send the report.",

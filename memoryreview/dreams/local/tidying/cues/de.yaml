@@ -53,7 +53,7 @@ words:
   opposing: verboten untersagt deaktiviert
   unique: ansprechpartner ansprechpartnerin zuständig verantwortlich wohnt heißt gehört standard zeitzone region leitung hausarzt
   generic: >-
-    besprechungen spesen reisen finanzen gesundheit kinder schule urlaub personal
+    besprechungen häufige fragen spesen reisen finanzen gesundheit kinder schule urlaub personal
     notizen allgemein sonstiges regeln richtlinien betrieb team familie haushalt termine kalender ablauf abläufe einarbeitung
     übersicht grenzen limits sicherheit büro alltag organisation wichtiges kontakte
   entity: kunde kundin mandant tarif filiale standort dienst wohnung entwurf
@@ -70,7 +70,7 @@ cues:
     vorlagen?|beispiele?|textbausteine?|formulierungen
   past: |
     war(?:en)?|wurden?|hatten?|gab|ging|kam|fiel|lief|galt(?:en)?|blieb|begann|fand|\w{3,}(?:[^aeiou\W]|ier)ten? (?:bis|gestern|heute)
-    (?:hat|haben|habe)\b.*\b(?:\w*ge\w{2,}(?:t|en)|\w+iert|(?:be|ver|ent|er|über)\w+(?:t|en))|(?:gestern|vor \w+ \w+|letzte\w? \w+) .*\b(?:\w*ge\w{2,}(?:t|en)|\w+iert)
+    (?:hat|haben|habe)\b.*\b(?:\w*ge\w{2,}(?:t|en)|\w+iert|(?:be|ver|ent|er|über)\w+(?:t|en))|(?:(?:vor)?gestern|vor \w+ \w+|letzte\w? \w+) .*\b(?:\w*ge\w{2,}(?:t|en)|\w+iert)
   starting: |
     (?:seit|ab|bis) (?:dem |zum )?(?:heute|gestern|morgen|übermorgen|nächste\w*|kommende\w*|letzte\w*)
   planned: |

@@ -89,7 +89,7 @@ words:
     things know remember important quick new starters hires how what about key dates admin oncall call readme docs
   # In titles, single out one thing among others of its sort.
   entity: >-
-    customer client account tenant plan tier office branch store shop site service app repo cluster region vendor supplier
+    member partner gold silver vip customer client account tenant plan tier office branch store shop site service app repo cluster region vendor supplier
     inc ltd llc gmbh corp co trip room flat apartment
   # In titles, set a variant apart whatever else they say.
   variants: enterprise pro premium basic free business trial internal external public private
@@ -102,6 +102,7 @@ words:
 cues:
   # The sentence holds on any day.
   habitual: |
+    the same \w+ (?:\w+ ){0,2}(?:ago|yesterday|last)
     ^\W*(?:\w+s|anything|everything) (?:that|which)|whether|^\W*(?:tell|ask|remind) \w+s
     ^\W*an? \w+ \w+s in
     (?:mon|tues|wednes|thurs|fri|satur|sun)days .*(?:today|tomorrow|week)|^\W*an? \w+ \w+ .* ago (?:is|are)|(?:is|are) .*\w+s \w+ed (?:yesterday|today|last)
