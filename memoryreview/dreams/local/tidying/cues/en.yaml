@@ -89,10 +89,10 @@ words:
     things know remember important quick new starters hires how what about key dates admin oncall call readme docs
   # In titles, single out one thing among others of its sort.
   entity: >-
-    member partner gold silver vip customer client account tenant plan tier office branch store shop site service app repo cluster region vendor supplier
+    member partner customer client account tenant plan tier office branch store shop site service app repo cluster region vendor supplier
     inc ltd llc gmbh corp co trip room flat apartment
   # In titles, set a variant apart whatever else they say.
-  variants: enterprise pro premium basic free business trial internal external public private
+  variants: gold silver vip enterprise pro premium basic free business trial internal external public private
   # Words between slashes exclude each other.
   choices: >-
     tabs/spaces npm/pnpm/yarn/bun squash/rebase aisle/window celsius/fahrenheit metric/imperial british/american
