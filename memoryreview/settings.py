@@ -9,6 +9,8 @@ env = environ.Env()
 
 HOME = private_home()
 REDIS_URL = env.str("REDIS_URL", "")
+ANTHROPIC_API_KEY = env.str("ANTHROPIC_API_KEY", "")
+ANTHROPIC_BASE_URL = env.str("ANTHROPIC_BASE_URL", "") or None
 SECRET_KEY = env.str("MEMORYREVIEW_SECRET_KEY", "") or secret_key(HOME)
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("MEMORYREVIEW_HOSTS", default=[])]
 

@@ -103,6 +103,10 @@ function fail(message) {
   failure.hidden = false;
 }
 
+// A refresh between pressing a button and letting go would swallow the click.
+document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+  if ("polls" in detail.requestConfig.elt.dataset && document.querySelector("#page :active, .menu[open]")) detail.shouldSwap = false;
+});
 document.addEventListener("htmx:beforeSwap", () => (queueScroll = document.getElementById("rows")?.scrollTop ?? 0));
 document.addEventListener("htmx:afterSettle", () => {
   failure.hidden = true;

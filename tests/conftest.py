@@ -3,7 +3,7 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
-pytest_plugins = ["tests.support.cast", "tests.support.services", "tests.support.installation"]
+pytest_plugins = ["tests.support.cast", "tests.support.claude", "tests.support.services", "tests.support.installation"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
 settings.load_profile("seeded")

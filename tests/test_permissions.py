@@ -92,6 +92,12 @@ ROUTES = [
     (f"GET {S}/dreams/", None, MEMBERS),
     (f"POST {S}/dreams/", {}, REVIEWERS),
     (f"GET {S}/dreams/{{dream}}/", None, AUDITORS),
+    (f"POST {S}/dreams/{{waiting_dream}}/", {}, REVIEWERS),
+    ("POST /dreams/", {}, REVIEWERS),
+    (f"GET {S}/dreams/settings/", None, OWNERS),
+    (f"POST {S}/dreams/settings/", {"every_hours": "24"}, OWNERS),
+    (f"GET {S}/dreams/model/", None, OWNERS),
+    (f"POST {S}/dreams/model/", {}, OWNERS),
     (f"GET {S}/review/", None, MEMBERS),
     (f"GET {S}/review/{{proposal}}/", None, AUDITORS),
     (f"POST {S}/review/{{proposal}}/", {"verdict": "accept", "shown": "{shown}"}, REVIEWERS),
@@ -150,6 +156,9 @@ TOOL_CALLS = [
     ("read_proposal", {"proposal_id": "{proposal}"}, READERS),
     ("report_session", {**IN_STORE, "title": "t", "messages": SAID}, "propose write elsewhere root"),
     ("append_to_session", {"session_id": "{session}", "messages": SAID}, "propose"),
+    ("begin_dream", IN_STORE, "propose root"),
+    ("read_session", {"session_id": "{session}"}, "transcripts root"),
+    ("finish_dream", {**IN_STORE, "sessions": [{"session_id": "{session}", "message_count": 1}]}, "root"),
 ]
 MAY_SEE_PRIVATE = f"{READERS} transcripts {AUDITORS}".split()
 

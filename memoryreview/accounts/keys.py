@@ -10,7 +10,7 @@ from memoryreview import db
 from memoryreview.accounts.models import Agent, Key, User
 from memoryreview.accounts.people import accounts_chain, require_admin
 from memoryreview.accounts.refusals import note_refusal
-from memoryreview.audit.actors import Actor, ActorKind, operator
+from memoryreview.audit.actors import SCHEDULE, Actor, ActorKind, operator
 from memoryreview.audit.chain import record
 from memoryreview.audit.models import Attributed
 from memoryreview.errors import Forbidden, Invalid, NotFound, Unauthenticated
@@ -98,6 +98,8 @@ def actor_today(row: Attributed) -> Actor:
     """Whoever started a job, with the standing that they have now that it runs."""
     if row.actor_kind == ActorKind.OPERATOR:
         return operator()
+    if row.actor_kind == ActorKind.SCHEDULE:
+        return SCHEDULE
     if row.actor_kind == ActorKind.AGENT and not (key := Key.objects.get(id=row.actor_key)).ended:
         return key.actor
     if person := User.objects.filter(id=row.actor_id, is_active=True).first():

@@ -31,7 +31,7 @@ def read_json(request: HttpRequest) -> Any:
     declared = request.META.get("CONTENT_LENGTH")
     if int(declared or 0) > MAX_BODY_BYTES:
         raise TooLarge(_TOO_LARGE)
-    if not declared:
+    if not declared and "HTTP_TRANSFER_ENCODING" in request.META:
         # Django reads nothing of a chunked body, which declares no length.
         request._body = request.META["wsgi.input"].read(MAX_BODY_BYTES + 1)
     if len(request.body) > MAX_BODY_BYTES:

@@ -8,6 +8,7 @@ class ActorKind(StrEnum):
     AGENT = "agent"
     OPERATOR = "operator"
     DREAM = "dream"
+    SCHEDULE = "schedule"
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,9 @@ class Actor:
     name: str
     is_admin: bool = False
     key_id: str = ""
+
+
+SCHEDULE = Actor(ActorKind.SCHEDULE, "schedule", "the schedule", is_admin=True)
 
 
 def operator() -> Actor:

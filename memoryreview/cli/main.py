@@ -2,6 +2,7 @@
 
 import os
 import sys
+import tempfile
 from importlib import import_module
 from typing import NoReturn
 
@@ -14,11 +15,12 @@ COMMANDS = {
     "import": ("files", "Bring in memory folders, transcripts or zips."),
     "export": ("files", "Write a store's files to a folder."),
     "sessions": ("files", "List a store's sessions."),
-    "dream": ("reviewing", "Run a dream to its end."),
+    "dream": ("dreaming", "Run a dream to its end."),
     "proposals": ("reviewing", "List proposals."),
     "accept": ("reviewing", "Accept proposals. Nothing changes until apply."),
     "reject": ("reviewing", "Reject proposals."),
     "apply": ("reviewing", "Preview what was accepted, then commit it."),
+    "evaluate": ("evaluating", "Score an engine on files of dream cases."),
     "verify": ("admin", "Check the audit chains, and all content against them."),
     "user": ("admin", "Add people."),
     "key": ("admin", "Add and revoke agents' keys."),
@@ -40,6 +42,9 @@ class _Commands(click.Group):
             return None
         import django
 
+        if cmd_name == "evaluate":
+            scratch = ctx.with_resource(tempfile.TemporaryDirectory(prefix="memoryreview-", ignore_cleanup_errors=True))
+            os.environ.update(MEMORYREVIEW_HOME=scratch, DATABASE_URL="", REDIS_URL="")
         django.setup()
         module, summary = COMMANDS[cmd_name]
         commands = vars(import_module(f"memoryreview.cli.{module}")).values()

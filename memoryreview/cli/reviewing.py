@@ -6,37 +6,18 @@ import click
 from memoryreview import db
 from memoryreview.audit.actors import operator
 from memoryreview.cli.common import Result, count, prints, say, store_option
-from memoryreview.dreams.control import start_dream
 from memoryreview.errors import Invalid
-from memoryreview.jobs.models import Status
 from memoryreview.review import apply as applying
 from memoryreview.review.decide import decide
 from memoryreview.review.models import Proposal, State, Verdict
 from memoryreview.review.plan import ideas_of
 from memoryreview.review.queue import RISKIEST_FIRST, open_proposal, proposals_json, visible_proposals
 from memoryreview.stores.access import find_store
-from memoryreview.text.diff import compare
+from memoryreview.text.diff import unified
 from memoryreview.text.patch import Patch
-from memoryreview.worker.running import see_through
 
-_SIGNS = {"same": " ", "removed": "-", "added": "+"}
 ids_argument = click.argument("ids", metavar="ID...", nargs=-1, required=True)
 comment_option = click.option("--comment", default="", help="Kept with the decision.")
-
-
-@click.command()
-@store_option
-@prints
-def dream(store: str) -> Result:
-    access = find_store(operator(), store)
-    job = start_dream(access)
-    see_through(job)
-    made = list(visible_proposals(access).filter(dream_id=job.id).order_by(*RISKIEST_FIRST))
-    data = {"id": job.id, "status": job.status, "held_back": job.held_back, "proposals": proposals_json(made)}
-    if job.status != Status.COMPLETED:
-        return Result(data, [], f"The dream ended as {job.status}. {job.error}")
-    held = f" {sum(job.held_back.values()):,} more wait for the next dream." if job.held_back else ""
-    return Result(data, [*(_headline(p) for p in made), f"The dream made {count(len(made), 'proposal')}.{held}"])
 
 
 @click.command()
@@ -49,13 +30,13 @@ def proposals(store: str, state: str) -> Result:
     return Result({"proposals": proposals_json(found)}, _in_full(found) if found else ["No proposals."])
 
 
-def _headline(proposal: Proposal) -> str:
+def headline(proposal: Proposal) -> str:
     return f"{proposal.id}  {proposal.kind:<10}  {proposal.title}"
 
 
 def _in_full(found: Sequence[Proposal]) -> Iterator[str]:
     for proposal, idea in zip(found, ideas_of(found), strict=True):
-        yield from (_headline(proposal), f"  {proposal.reason}")
+        yield from (headline(proposal), f"  {proposal.reason}")
         yield from (f"  Warning: {warning}" for warning in (*proposal.warnings, proposal.state_reason) if warning)
         yield from (f"  {quoted.speaker}: “{quoted.quote}”" for quoted in proposal.evidence)
         for change in idea.changes:
@@ -67,11 +48,8 @@ def _diff(
     path: str, new_path: str | None, before: str | None, after: str | None, patch: Patch | None = None
 ) -> Iterator[str]:
     fate = " (new)" if before is None else " (deleted)" if after is None else f" → {new_path}" if new_path else ""
-    diff = compare(before or "", after or "", patch)
-    yield f"  {path}{fate} {' '.join(diff.notes)}".rstrip()
-    for block in diff.blocks:
-        rows = (f"    {_SIGNS[row.kind]} {''.join(text for _, text in row.spans)}" for row in block.rows)
-        yield from ["    …"] if block.folded else rows
+    yield f"  {path}{fate}"
+    yield from (f"    {line}" for line in unified(before or "", after or "", patch))
 
 
 @click.command()

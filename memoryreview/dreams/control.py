@@ -11,10 +11,13 @@ from memoryreview.audit.actors import Actor
 from memoryreview.audit.chain import locked, record
 from memoryreview.audit.models import by
 from memoryreview.dreams.models import Dream
+from memoryreview.dreams.policy import policy_of
 from memoryreview.errors import Forbidden, Invalid, NotFound, TooMany
 from memoryreview.jobs.broker import announce
 from memoryreview.jobs.leases import cancel
 from memoryreview.jobs.models import ACTIVE, Status
+from memoryreview.review.deciders import decidable
+from memoryreview.review.models import State
 from memoryreview.stores.access import Access, Right, accesses, visible_stores
 from memoryreview.stores.models import Store
 from memoryreview.text.content import check_label, check_text
@@ -48,11 +51,21 @@ def open_dream(actor: Actor, dream_id: str) -> Dream:
     raise NotFound("There is no such dream.")
 
 
-def start_dream(access: Access) -> Dream:
-    """Over whatever is unread. Returns the dream that is under way, if there is one."""
+def dreamable_stores(actor: Actor) -> list[Access]:
+    """Output stores are left out: they are copies of others."""
+    stores = visible_stores(actor).filter(archived_at=None, copied_from=None).order_by("name")
+    return [access for access in accesses(actor, stores) if access.allows(Right.DECIDE)]
+
+
+def start_dream(access: Access, session_ids: Sequence[str] | None = None, instructions: str = "") -> Dream:
+    """Over the chosen sessions, or else whatever is unread. Returns the same dream if it is under way already."""
     access.require(Right.DECIDE)
+    check_label(instructions, "The instructions", MAX_INSTRUCTIONS)
+    if session_ids is not None:
+        return _queue(access, session_ids=_chosen(access, session_ids), instructions=instructions)
     with access.locked() as store:
-        return store.dreams.filter(status__in=ACTIVE, session_ids__isnull=True).first() or _queue(access)
+        same = store.dreams.filter(status__in=ACTIVE, session_ids__isnull=True, instructions=instructions)
+        return same.first() or _queue(access, instructions=instructions)
 
 
 def start_dream_with_output(access: Access, session_ids: Sequence[str], model: str, instructions: str) -> Dream:
@@ -61,12 +74,31 @@ def start_dream_with_output(access: Access, session_ids: Sequence[str], model: s
         raise Forbidden("A dream proposes changes, and you may not propose in this store.")
     check_label(model, "The model's id", 256)
     check_label(instructions, "The instructions", MAX_INSTRUCTIONS)
+    chosen = _chosen(access, session_ids)
+    return _queue(access, session_ids=chosen, model=model, instructions=instructions, wants_output=True)
+
+
+def send_back(access: Access, proposal_id: str, comment: str) -> Dream:
+    """Has Claude redo one proposal as the comment asks. The proposal stays in the queue until then."""
+    check_label(comment, "The comment", MAX_INSTRUCTIONS)
+    with access.locked() as store:
+        proposal = decidable(access, proposal_id)
+        if not policy_of(store).model_allowed:
+            raise Invalid("Revising takes Claude, and this store's owner has not allowed it.")
+        if proposal.state != State.PENDING or not comment.strip():
+            raise Invalid("Only an undecided proposal can be sent back, with a comment that says what to change.")
+        quoted = sorted({found.session_id for found in proposal.evidence if found.session_id})
+        under_way = proposal.revisions.filter(status__in=ACTIVE).first()
+        return under_way or _queue(access, revises=proposal, session_ids=quoted, instructions=comment)
+
+
+def _chosen(access: Access, session_ids: Sequence[str]) -> list[str]:
     check_text("".join(session_ids), "A session's id")
     found = quotable_sessions(access).filter(id__in=session_ids).values_list("id", flat=True)
     if missing := sorted(set(session_ids) - set(found)):
         access.require(Right.TRANSCRIPTS)
         raise Invalid(f"This store has no session {missing[0][:100]!r}. Report it first, with POST /api/sessions.")
-    return _queue(access, session_ids=sorted(session_ids), model=model, instructions=instructions, wants_output=True)
+    return sorted(set(session_ids))
 
 
 def _queue(access: Access, **options: Any) -> Dream:

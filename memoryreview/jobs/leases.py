@@ -49,7 +49,7 @@ def _ended(status: Status, error: str = "") -> dict[str, object]:
 class Lease:
     def __init__(self, job: Job) -> None:
         self.job = job
-        self._reported = ("", 0.0)
+        self._progress, self._reported_at = ("", 0, 0), 0.0
 
     @classmethod
     def claim(cls, job_id: str) -> "Lease | None":
@@ -80,11 +80,22 @@ class Lease:
             raise
 
     def report(self, step: str, done: int, total: int) -> None:
-        last_step, last_time = self._reported
-        if step != last_step or time.monotonic() - last_time > _REPORT_SECONDS:
-            self._reported = (step, time.monotonic())
+        is_new_step, self._progress = step != self._progress[0], (step, done, total)
+        if is_new_step or time.monotonic() - self._reported_at > _REPORT_SECONDS:
+            self._reported_at = time.monotonic()
             if not self._update(step=step, done=done, total=total):
                 raise LeaseLost
+
+    def report_again(self) -> None:
+        """For a long wait, so that it still ends when the job is cancelled."""
+        self.report(*self._progress)
+
+    def held(self) -> bool:
+        return self._mine().exists()
+
+    def confirm(self) -> None:
+        if not self.held():
+            raise LeaseLost
 
     @contextmanager
     def finishing(self) -> Iterator[None]:
@@ -94,10 +105,12 @@ class Lease:
             if not self._update(**_ended(Status.COMPLETED)):
                 raise LeaseLost
 
+    def _mine(self) -> QuerySet[Job]:
+        return Job.objects.filter(pk=self.job.pk, attempt=self.job.attempt, status=Status.RUNNING)
+
     def _update(self, **fields: object) -> bool:
         with db.writing():
-            mine = Job.objects.filter(pk=self.job.pk, attempt=self.job.attempt, status=Status.RUNNING)
-            return bool(mine.update(**fields))
+            return bool(self._mine().update(**fields))
 
     @contextmanager
     def _renewing(self) -> Iterator[None]:

@@ -41,3 +41,9 @@ class Job(Attributed):
     @property
     def active(self) -> bool:
         return self.status in ACTIVE
+
+
+class Heartbeat(models.Model):
+    """One row: when any worker last looked for work."""
+
+    at = models.DateTimeField()

@@ -42,6 +42,7 @@ def propose_changes(
     kind: Kind = Kind.EDIT,
     evidence: Annotated[Sequence[Evidence], Field(max_length=MAX_QUOTES)] = (),
     relies_on: Annotated[Sequence[Passage], Field(max_length=MAX_QUOTES)] = (),
+    question: Annotated[str, Field(description="For a conflict: the same text in each rival answer.")] = "",
 ) -> Result:
     """Ask a person to review one idea: changes to one or more files that land together or not at all, such as a note
     and its line in /MEMORY.md. Nothing is live until they accept and apply it.
@@ -51,7 +52,8 @@ def propose_changes(
     writes = [Write(change.path, change.base_sha256, change.content, change.new_path) for change in changes]
     quotes = [Quote(given.quote, given.session_id, path=None if given.session_id else given.path) for given in evidence]
     kept = [Quote(passage.quote, path=passage.path) for passage in relies_on]
-    return outcome(propose_writes(access, writes, title, reason, kind=kind, quotes=quotes, relies_on=kept))
+    made = propose_writes(access, writes, title, reason, kind=kind, quotes=quotes, relies_on=kept, question=question)
+    return outcome(made)
 
 
 def read_proposal(

@@ -1,6 +1,6 @@
 """Every tool, by name. None of them decides or applies."""
 
-from memoryreview.mcp import proposing, reading, reporting, writing
+from memoryreview.mcp import dreaming, proposing, reading, reporting, writing
 from memoryreview.mcp.tool import Tool
 
 TOOLS = {
@@ -19,5 +19,8 @@ TOOLS = {
         Tool(proposing.read_proposal, "reads"),
         Tool(reporting.report_session, "adds"),
         Tool(reporting.append_to_session, "adds"),
+        Tool(dreaming.begin_dream, "reads"),
+        Tool(dreaming.read_session, "reads"),
+        Tool(dreaming.finish_dream, "adds"),
     )
 }

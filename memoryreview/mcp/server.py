@@ -13,6 +13,7 @@ from mcp.server import Server, ServerRequestContext
 
 from memoryreview.audit.actors import Actor
 from memoryreview.errors import Refusal
+from memoryreview.mcp.dreaming import dream_prompt
 from memoryreview.mcp.registry import TOOLS
 from memoryreview.mcp.tool import Tool
 
@@ -51,6 +52,24 @@ async def _call_tool(context: ServerRequestContext[Any], params: types.CallToolR
     return await asyncio.wrap_future(call)
 
 
+async def _list_prompts(context: ServerRequestContext[Any], params: object) -> types.ListPromptsResult:
+    arguments = [
+        types.PromptArgument(name="store", description="Its name or id, if you have more than one."),
+        types.PromptArgument(name="focus", description="What to pay attention to."),
+    ]
+    description = "Read recent sessions and memory, and propose changes for review."
+    return types.ListPromptsResult(prompts=[types.Prompt(name="dream", description=description, arguments=arguments)])
+
+
+async def _get_prompt(
+    context: ServerRequestContext[Any], params: types.GetPromptRequestParams
+) -> types.GetPromptResult:
+    if params.name != "dream":
+        raise MCPError(types.INVALID_PARAMS, "There is no such prompt. The only one is dream.")
+    text = types.TextContent(text=dream_prompt(params.arguments or {}))
+    return types.GetPromptResult(messages=[types.PromptMessage(role="user", content=text)])
+
+
 def _result(tool: Tool, actor: Actor, arguments: dict[str, Any]) -> types.CallToolResult:
     close_old_connections()
     try:
@@ -74,6 +93,8 @@ server: Server[Any] = Server(
     instructions=INSTRUCTIONS,
     on_list_tools=_list_tools,
     on_call_tool=_call_tool,
+    on_list_prompts=_list_prompts,
+    on_get_prompt=_get_prompt,
     # Without this, the package lists every tool before each call.
     get_tool_input_schema=lambda name: None,
 )

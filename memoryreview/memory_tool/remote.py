@@ -59,9 +59,6 @@ class RemoteStore:
             done = self._request("POST", "/commits", json=body)
         except NotFound as gone:
             raise (Overtaken(str(gone)) if changes[0].base_sha256 else gone) from None
-        if done["id"] is None:
-            # Another writer made the very same change first, as when two add one to a count.
-            raise Overtaken(f"{changes[0].path} has changed since it was read.")
         return str(done["id"]) if "state" in done else None
 
     @cached_property

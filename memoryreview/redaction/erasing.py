@@ -9,12 +9,13 @@ from django.utils import timezone
 from memoryreview import db
 from memoryreview.audit.actors import Actor
 from memoryreview.audit.models import Sealed, by, new_salt
+from memoryreview.jobs.leases import fail
+from memoryreview.jobs.models import Job, Status
 from memoryreview.mirrors.models import Agreed
-from memoryreview.review.decide import OPEN
-from memoryreview.review.models import Decision, Proposal, State
+from memoryreview.review.models import OPEN, Decision, Proposal, State
 from memoryreview.review.states import move
 from memoryreview.stores import search_index
-from memoryreview.stores.models import Version
+from memoryreview.stores.models import Store, Version
 
 
 def erase_versions(actor: Actor, versions: Sequence[Version]) -> Sequence[Sealed]:
@@ -29,9 +30,18 @@ def erase_proposals(chosen: QuerySet[Proposal]) -> Sequence[Sealed]:
     """All of each, because any part may repeat the text. Who proposed and who decided stay."""
     proposals, decisions = list(chosen), list(Decision.objects.filter(proposal__in=chosen).exclude(comment=""))
     empty: dict[str, object] = {field: [] for field in ("warnings", "change_data", "evidence_data", "reliance_data")}
-    _overwrite(proposals, **empty, title="Redacted", reason="", gist="", state_reason="Its text was redacted.")
+    _overwrite(
+        proposals, **empty, title="Redacted", reason="", grade="", gist="", state_reason="Its text was redacted."
+    )
     move([proposal for proposal in proposals if proposal.state in OPEN], State.STALE)
     return [*proposals, *_overwrite(decisions, comment="")]
+
+
+def erase_dream_notes(store: Store, why: str) -> None:
+    """Dreams keep drafts and a model's answers, any of which may repeat the text. One under way holds it in memory."""
+    fail(Job.objects.filter(dream__store=store, status=Status.RUNNING), why)
+    store.answers.all().delete()
+    store.dreams.update(dropped=[], patterns=[], left_out=[])
 
 
 def _overwrite(rows: Sequence[Sealed], **values: object) -> Sequence[Sealed]:

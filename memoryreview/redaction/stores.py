@@ -3,10 +3,10 @@ from django.utils import timezone
 from memoryreview import db
 from memoryreview.accounts.people import require_admin
 from memoryreview.audit.chain import record
-from memoryreview.dreams.models import STORE_UNAVAILABLE
+from memoryreview.dreams.models import STORE_UNAVAILABLE, Policy
 from memoryreview.jobs.leases import fail
 from memoryreview.jobs.models import Job
-from memoryreview.redaction.erasing import clear_traces, erase_proposals, erase_versions
+from memoryreview.redaction.erasing import clear_traces, erase_dream_notes, erase_proposals, erase_versions
 from memoryreview.review.models import Mention
 from memoryreview.stores import search_index
 from memoryreview.stores.access import Access
@@ -18,7 +18,10 @@ def delete_store(access: Access) -> None:
     require_admin(access.actor)
     with access.locked() as store:
         fail(Job.objects.filter(dream__store=store) | Job.objects.filter(upload__store=store), STORE_UNAVAILABLE)
+        erase_dream_notes(store, STORE_UNAVAILABLE)
         store.dreams.update(instructions="")
+        for rows in (Policy.objects.filter(store=store), store.feeds_in.all(), store.feeds_out.all()):
+            rows.delete()
         store.uploads.update(files=[], summary=None)
         Message.objects.filter(session__store=store).delete()
         store.sessions.all().delete()

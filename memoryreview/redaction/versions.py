@@ -4,7 +4,7 @@ from django.db.models import Q
 
 from memoryreview.audit.chain import record
 from memoryreview.errors import Invalid, NotFound
-from memoryreview.redaction.erasing import clear_traces, erase_proposals, erase_versions
+from memoryreview.redaction.erasing import clear_traces, erase_dream_notes, erase_proposals, erase_versions
 from memoryreview.review.models import Mention, Proposal
 from memoryreview.stores.access import Access, Right
 from memoryreview.stores.models import Version
@@ -27,6 +27,8 @@ def redact_version(access: Access, version_id: str) -> Version:
         proposal_ids = _with_originals(mentions.values_list("proposal"))
         erased = erase_proposals(Proposal.objects.filter(id__in=proposal_ids))
         Mention.objects.filter(proposal__in=proposal_ids, path=version.path).delete()
+        erase_dream_notes(store, "A version was redacted while the dream was under way.")
+        store.dreams.filter(revises__in=proposal_ids).update(instructions="")
         erase_versions(access.actor, [version])
         record(store, access.actor, "version.redacted", [version, *erased], version=version.id)
         clear_traces()

@@ -3,10 +3,12 @@
 from dataclasses import dataclass
 from typing import Any
 
+from django.utils import timezone
+
 from memoryreview import db
 from memoryreview.audit.models import digest
 from memoryreview.errors import Conflict
-from memoryreview.review.decide import require_decider
+from memoryreview.review.deciders import require_decider
 from memoryreview.review.models import Proposal, Receipt, State, Verdict
 from memoryreview.review.plan import ideas_of, together
 from memoryreview.review.queue import visible_proposals
@@ -15,7 +17,7 @@ from memoryreview.stores.access import Access, Right
 from memoryreview.stores.commit import commit
 from memoryreview.stores.models import Cause, Changeset
 from memoryreview.stores.shapes import change_json
-from memoryreview.stores.writes import Write
+from memoryreview.stores.writes import Dated, Write
 from memoryreview.text.content import sha256
 from memoryreview.text.merge import Outcome
 
@@ -73,8 +75,10 @@ def apply(access: Access, previewed: str) -> Applied:
         if plan.digest != previewed:
             raise Conflict("Decisions or files have changed since that preview, so nothing was applied. Look again.")
         landing = [proposal.id for proposal in plan.landing]
+        # A proposal's lines can be older words that were moved or mended, so today cannot date a "yesterday" in them.
+        written = Dated(timezone.now(), exactly=False)
         writes = [
-            Write(file.path, None if file.before is None else sha256(file.before), file.after, file.new_path)
+            Write(file.path, None if file.before is None else sha256(file.before), file.after, file.new_path, written)
             for file in plan.files
         ]
         changeset = commit(access, writes, Cause.APPLY, proposal_ids=landing).changeset

@@ -20,6 +20,7 @@ from memoryreview.text.document import Document
 from memoryreview.text.merge import Change
 from memoryreview.text.paths import PathSet, check_path
 from memoryreview.text.secrets import mask
+from memoryreview.transcripts.cleaning import clean_text
 
 MAX_TITLE = 300
 MAX_REASON = 10_000
@@ -48,7 +49,9 @@ def checked(access: Access, draft: Draft, bases: Mapping[str, Version]) -> Propo
         kind=draft.kind.value,
         title=" ".join(mask(draft.title).split()),
         reason=mask(draft.reason),
-        question=draft.question,
+        grade=clean_text(draft.grade)[:MAX_REASON],
+        # Rivals are by one author, so that no one can tie a proposal to someone else's.
+        question=draft.question and digest(access.actor.id, draft.question),
         gist=_gist(changes),
         risk=risk_of(draft.kind, changes, warnings),
         warnings=warnings,

@@ -5,40 +5,31 @@ from collections.abc import Sequence
 from django.db.models import QuerySet
 
 from memoryreview import db
-from memoryreview.audit.actors import ActorKind
 from memoryreview.audit.chain import record
 from memoryreview.audit.models import by
-from memoryreview.errors import Conflict, Forbidden, Invalid, NotFound
+from memoryreview.errors import Conflict, Invalid
 from memoryreview.review.checks import checked
+from memoryreview.review.deciders import decidable
 from memoryreview.review.drafts import Draft, FileChange, Kind, Reliance
-from memoryreview.review.models import Decision, Proposal, State, Verdict
+from memoryreview.review.models import OPEN, Decision, Proposal, State, Verdict
 from memoryreview.review.plan import ideas_of
 from memoryreview.review.propose import enqueue
-from memoryreview.review.queue import visible_proposals
 from memoryreview.review.risk import warnings_for
 from memoryreview.review.states import move
-from memoryreview.stores.access import Access, Right
+from memoryreview.stores.access import Access
 from memoryreview.stores.models import Version
 from memoryreview.text.content import check_label
 from memoryreview.text.patch import Patch
 
 MAX_COMMENT = 4000
-OPEN = (State.PENDING, State.ACCEPTED, State.REJECTED)
 _OUTCOMES = {Verdict.ACCEPT: State.ACCEPTED, Verdict.REJECT: State.REJECTED, Verdict.UNDO: State.PENDING}
-
-
-def require_decider(access: Access) -> None:
-    if access.actor.kind == ActorKind.OPERATOR and not access.store.command_line_decides:
-        raise Forbidden("This store takes no decisions from the command line. Sign in to review.")
-    if access.actor.kind not in (ActorKind.PERSON, ActorKind.OPERATOR) or not access.prefixes(Right.DECIDE):
-        raise Forbidden("Only this store's reviewers and owners can decide and apply.")
 
 
 def decide(access: Access, proposal_id: str, verdict: Verdict, *, shown: str | None, comment: str = "") -> Proposal:
     """`shown` is `Proposal.shown` as the reviewer saw it. Without it, no one else's decision can be overturned."""
     check_label(comment, "The comment", MAX_COMMENT)
     with access.locked() as store:
-        proposal = _decidable(access, proposal_id)
+        proposal = decidable(access, proposal_id)
         last = proposal.decision
         mine = last is not None and (last.actor_kind, last.actor_id) == (access.actor.kind, access.actor.id)
         if last and mine and (proposal.state, last.comment) == (_OUTCOMES[verdict], comment):
@@ -66,7 +57,7 @@ def decide(access: Access, proposal_id: str, verdict: Verdict, *, shown: str | N
 def accept_edited(access: Access, proposal_id: str, texts: Sequence[str], *, shown: str) -> Proposal:
     """`texts` replace the results of the changes that leave a file. The edit is a proposal of the reviewer's own."""
     with access.locked():
-        original = _decidable(access, proposal_id)
+        original = decidable(access, proposal_id)
         _check_unchanged(original, shown)
         (idea,) = ideas_of([original])
         kept = [change for change in idea.changes if change.patch is not None]
@@ -83,26 +74,15 @@ def accept_edited(access: Access, proposal_id: str, texts: Sequence[str], *, sho
             tuple(FileChange(change.path, patches.get(change.path), change.new_path) for change in idea.changes),
             relies_on=tuple(Reliance(passage.path, passage.start, passage.end) for passage in idea.relies_on),
             warnings=tuple(warning for warning in original.warnings if warning not in automatic),
-            question=original.question,
         )
         bases = Version.objects.filter(id__in=original.mentions.values("version_id"))
         edited = checked(access, draft, {version.path: version for version in bases})
         edited.replaces, edited.dream_id, edited.evidence_data = original, original.dream_id, original.evidence_data
+        edited.question = original.question
         enqueue(access, [edited])
         original.state_reason = f"{access.actor.name} edited it into proposal #{edited.number}."
         move([original], State.SUPERSEDED)
         return decide(access, edited.id, Verdict.ACCEPT, shown=edited.shown)
-
-
-def _decidable(access: Access, proposal_id: str) -> Proposal:
-    require_decider(access)
-    if not (proposal := visible_proposals(access).select_related("decision").filter(id=proposal_id).first()):
-        raise NotFound(f"There is no proposal {proposal_id!r}.")
-    for path in proposal.changed_paths:
-        access.require(Right.DECIDE, path)
-    if proposal.state not in OPEN:
-        raise Conflict(f"Proposal #{proposal.number} is {proposal.state}. {proposal.state_reason}".strip())
-    return proposal
 
 
 def _check_unchanged(proposal: Proposal, shown: str) -> None:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from memoryreview.errors import Invalid
 from memoryreview.text.patch import Patch
 
 
@@ -51,6 +52,14 @@ class Reliance:
     start: int = 0
     end: int = 0
 
+    @classmethod
+    def on(cls, path: str, text: str | None, passage: str) -> "Reliance":
+        """The lines of `text` in which the passage stands."""
+        if text is None or not passage.strip() or passage not in text:
+            raise Invalid(f"The passage that it relies on was not found word for word in {path}.")
+        start = text[: text.index(passage)].count("\n")
+        return cls(path, start, start + passage.rstrip("\n").count("\n") + 1)
+
 
 @dataclass(frozen=True)
 class Draft:
@@ -64,3 +73,5 @@ class Draft:
     warnings: tuple[str, ...] = ()
     question: str = ""
     """Drafts that ask the same question are rivals: accepting one retires the others."""
+    grade: str = ""
+    """An independent grader's verdict."""

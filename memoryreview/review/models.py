@@ -19,6 +19,10 @@ class State(models.TextChoices):
     REVERTED = "reverted"
 
 
+OPEN = (State.PENDING, State.ACCEPTED, State.REJECTED)
+"""The states in which a decision can still be made or changed."""
+
+
 class Proposal(Sealed):
     """One idea. What it says never changes; only its state does."""
 
@@ -45,6 +49,7 @@ class Proposal(Sealed):
 
     title = models.TextField()
     reason = models.TextField()
+    grade = models.TextField(default="")
     warnings = models.JSONField(default=list)
     change_data = models.JSONField()
     evidence_data = models.JSONField()
@@ -52,7 +57,7 @@ class Proposal(Sealed):
 
     sealed_fields = (
         *("store_id", "number", "dream_id", "replaces_id", "kind", "question"),
-        *("title", "reason", "warnings", "change_data", "evidence_data", "reliance_data"),
+        *("title", "reason", "grade", "warnings", "change_data", "evidence_data", "reliance_data"),
     )
 
     class Meta:

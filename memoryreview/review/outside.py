@@ -12,7 +12,6 @@ from memoryreview.stores.commit import Commit, PreconditionFailed, commit
 from memoryreview.stores.models import Cause, Version
 from memoryreview.stores.writes import Write
 from memoryreview.text.content import check_content, check_text
-from memoryreview.text.document import Document
 from memoryreview.text.patch import Patch
 from memoryreview.text.paths import check_path
 from memoryreview.transcripts.sessions import quotable_sessions
@@ -27,6 +26,7 @@ def propose_writes(
     kind: Kind = Kind.EDIT,
     quotes: Sequence[Quote] = (),
     relies_on: Sequence[Quote] = (),
+    question: str = "",
 ) -> Proposal:
     """`relies_on` are passages of files that must survive, such as the copy that a removal keeps."""
     bases: dict[str, Version] = {}
@@ -42,8 +42,10 @@ def propose_writes(
         changes.append(FileChange(write.path, patch, write.new_path))
     for path in {quote.path for quote in (*quotes, *relies_on) if quote.path} - {write.path for write in writes}:
         bases[path] = read_file(access, path)
-    kept = tuple(_passage(quote, bases.get(quote.path or "")) for quote in relies_on)
-    return propose(access, Draft(kind, title, reason, tuple(changes), tuple(quotes), kept), bases)
+    texts = {path: base.content for path, base in bases.items()}
+    kept = tuple(Reliance.on(quote.path or "", texts.get(quote.path or ""), quote.text) for quote in relies_on)
+    draft = Draft(kind, title, reason, tuple(changes), tuple(quotes), kept, question=question)
+    return propose(access, draft, bases)
 
 
 def write_or_propose(
@@ -71,10 +73,3 @@ def _version_read(access: Access, path: str, sha256: str) -> Version:
     if sha256 and (version := versions_at(access, path).filter(path=path, sha256=sha256).first()):
         return version
     raise PreconditionFailed(f"{path} never had content with that hash. Read it again, then redo the change.")
-
-
-def _passage(quote: Quote, base: Version | None) -> Reliance:
-    if base is None or not quote.text.strip() or quote.text not in base.content:
-        raise Invalid(f"The passage that it relies on was not found word for word in {quote.path}.")
-    start = base.content[: base.content.index(quote.text)].count("\n")
-    return Reliance(base.path, start, start + len(Document.parse(quote.text).lines))

@@ -63,12 +63,9 @@ def enqueue(access: Access, proposals: Sequence[Proposal]) -> None:
     if not proposals:
         return
     with access.locked() as store:
-        questions: dict[str, str] = {}
         for proposal in proposals:
             store.proposal_count += 1
             proposal.number = store.proposal_count
-            if proposal.question and not proposal.replaces_id:
-                proposal.question = questions.setdefault(proposal.question, proposal.id)
         db.insert(proposals)
         db.insert([mention for proposal in proposals for mention in _mentions(proposal)])
         record(store, access.actor, "proposals.made", proposals)

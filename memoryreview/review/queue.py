@@ -70,6 +70,7 @@ def proposals_json(proposals: Sequence[Proposal]) -> list[dict[str, Any]]:
             "replaces": proposal.replaces_id,
             "title": proposal.title,
             "reason": proposal.reason,
+            "grade": proposal.grade,
             "warnings": proposal.warnings,
             "changes": [
                 {"path": change.path, "before": change.base, "after": change.after}

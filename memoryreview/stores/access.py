@@ -65,6 +65,8 @@ class Access:
     actor: Actor
     store: Store
     grants: Grants
+    lenders: tuple[str, ...] = ()
+    """For a dream: the other stores whose sessions it may read and quote."""
 
     @contextmanager
     def locked(self) -> Iterator[Store]:

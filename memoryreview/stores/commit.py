@@ -53,9 +53,10 @@ def commit(
         for write, data in zip(writes, encoded, strict=True):
             head = current.get(write.path)
             sha256 = "" if data is None else hashlib.sha256(data).hexdigest()
+            # The hash comes first: two writers who both turn 5 into 6 have not both added one.
+            _check_base(write, head)
             if head and (head.sha256, head.path) == (sha256, write.destination):
                 continue
-            _check_base(write, head)
             written = write.written or Dated(now, exactly=True)
             versions.append(
                 Version(

@@ -1,5 +1,7 @@
 """Pages of a folder in order of path, within the reader's scope. `after` is the last path of the page before."""
 
+from operator import itemgetter
+
 from memoryreview import db
 from memoryreview.errors import Invalid
 from memoryreview.stores.access import Access, Right
@@ -8,11 +10,35 @@ from memoryreview.text.content import check_text
 from memoryreview.text.paths import check_path, prefix_end
 
 _PATHS_PER_SCAN = 200
+# Newest first, so that a file's earliest path is the one that a dict keeps.
+_RENAMES = (
+    "SELECT later.memory_id, earlier.path FROM stores_version later"
+    " JOIN stores_version earlier ON earlier.id = later.previous_id"
+    " WHERE later.store_id = %s AND later.number > %s AND later.path <> earlier.path ORDER BY later.number DESC"
+)
 
 
-def subtree(access: Access, prefix: str, after: str, limit: int, *, with_content: bool) -> list[File]:
+def subtree(
+    access: Access, prefix: str, after: str, limit: int, *, since: int, with_content: bool
+) -> list[tuple[str, File]]:
+    """Each file with its place in the order: its path at version number `since`, which no rename changes."""
     _check(prefix, after)
-    return files_where(access, *_next_readable(access, prefix, after, limit), with_content=with_content)
+    if not after:
+        found = files_where(access, *_next_readable(access, prefix, after, limit), with_content=with_content)
+        return [(file.path, file) for file in found]
+    with db.reading():
+        old_paths = dict(db.fetch(_RENAMES, [access.store.id, since]))
+        where = _next_readable(access, prefix, after, limit + len(old_paths))
+        placed = [(f.path, f) for f in files_where(access, *where, with_content=with_content) if f.id not in old_paths]
+        ahead = [key for key, path in old_paths.items() if path > after and _listed(access, prefix, path)]
+        for ids in db.chunks(ahead):
+            moved = files_where(access, f"memory.id IN ({db.marks(ids)})", ids, with_content=with_content)
+            placed += [(old_paths[file.id], file) for file in moved if _listed(access, prefix, file.path or "")]
+    return sorted(placed, key=itemgetter(0))[:limit]
+
+
+def _listed(access: Access, prefix: str, path: str) -> bool:
+    return path.startswith(prefix) and access.allows(Right.READ, path)
 
 
 def children(access: Access, prefix: str, after: str, limit: int, *, with_content: bool) -> list[File | str]:

@@ -59,6 +59,9 @@ def update_memory(
         check_path(path)
     with access.locked():
         file = read_memory(access, memory_id)
+        # In Anthropic's protocol, an update that is already so succeeds whatever hash it expected.
+        if content in (None, file.content) and path in (None, file.path) and (content, path) != (None, None):
+            expected_sha256 = None
         write = Write(file.path, expected_sha256 or file.sha256, file.content if content is None else content, path)
         versions = commit(access, [write], Cause.EDIT).versions
     return _file(versions[0], file.created_at) if versions else file

@@ -19,6 +19,7 @@ _CONTEXT_LINES, _CONTEXT_CHARACTERS = 3, 300
 _WORD_SECONDS = 0.2
 _MIN_LIKENESS = 0.4
 _LOOK_AHEAD = 4
+_SIGNS = {"same": " ", "removed": "-", "added": "+"}
 # A word, or one grapheme: that keeps joined emoji whole and splits scripts that have no spaces.
 _TOKEN = regex.compile(r"[\w--[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]]+|\X", regex.V1)
 
@@ -144,3 +145,12 @@ def _words(old: str, new: str, deadline: float) -> tuple[list[Span], list[Span]]
         return [(changed, "".join(tokens[ord(c)] for _, text in run for c in text)) for changed, run in kept]
 
     return side(differ.DIFF_INSERT), side(differ.DIFF_DELETE)
+
+
+def unified(before: str, after: str, patch: Patch | None = None) -> Iterator[str]:
+    """The diff as plain lines, each with its sign."""
+    diff = compare(before, after, patch)
+    for block in diff.blocks:
+        rows = (f"{_SIGNS[row.kind]} {''.join(text for _, text in row.spans)}" for row in block.rows)
+        yield from ["…"] if block.folded else [f"@ {' › '.join(block.trail)}", *rows] if block.trail else rows
+    yield from diff.notes

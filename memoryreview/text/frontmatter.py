@@ -35,9 +35,11 @@ def _scalar(source: str) -> str:
 
 
 def modified(text: str) -> datetime | None:
-    """The `modified` stamp, where it names one day beyond doubt: 03/04/2026 and a bare year do not."""
-    if "modified" not in text.lower() or not (stamp := fields(Document.parse(text)).get("modified")):
-        return None
+    return one_day(fields(Document.parse(text)).get("modified", "")) if "modified" in text.lower() else None
+
+
+def one_day(stamp: str) -> datetime | None:
+    """The moment, where the stamp names one day beyond doubt: 03/04/2026 and a bare year do not."""
     try:
         if re.match(r"\d{4}\W?\d\d?\W?\d", stamp):
             readings = {parser.parse(stamp)}

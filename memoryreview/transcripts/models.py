@@ -15,8 +15,6 @@ class Session(Attributed):
     source = models.CharField(max_length=64, default="")
     started_at = models.DateTimeField(null=True)
     message_count = models.PositiveIntegerField(default=0)
-    read_count = models.PositiveIntegerField(default=0)
-    """How many of its messages a finished dream has read."""
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["store", "external_key"], name="one_session_per_source")]

@@ -15,7 +15,7 @@ from memoryreview.stores.access import Access, Right, accesses
 from memoryreview.stores.models import Store
 from memoryreview.text.content import check_text
 from memoryreview.transcripts.cleaning import clean_text, cleaned
-from memoryreview.transcripts.conversation import Conversation
+from memoryreview.transcripts.conversation import Conversation, Turn
 from memoryreview.transcripts.models import Message, Session
 from memoryreview.transcripts.readers.session_json import conversation_from
 
@@ -29,7 +29,7 @@ def visible_sessions(access: Access) -> QuerySet[Session]:
 
 def quotable_sessions(access: Access) -> QuerySet[Session]:
     """Whoever may not read transcripts can still quote, and dream on, those that they reported."""
-    sessions = Session.objects.filter(store=access.store)
+    sessions = Session.objects.filter(store__in=[access.store.id, *access.lenders])
     return sessions if access.allows(Right.TRANSCRIPTS) else sessions.filter(actor_id=access.actor.id)
 
 
@@ -109,6 +109,11 @@ def _key(scope: str, name: str) -> str:
 def _known(keys: Sequence[str]) -> set[str]:
     stored = Message.objects.values_list("key", flat=True)
     return {key for chunk in db.chunks(keys) for key in stored.filter(key__in=chunk)}
+
+
+def turns_of(session: Session, start: int, end: int) -> list[Turn]:
+    messages = Message.objects.filter(session=session, position__gte=start, position__lt=end).order_by("position")
+    return [Turn(*row) for row in messages.values_list(*Message.TURN_FIELDS)]
 
 
 def session_json(session: Session) -> dict[str, Any]:

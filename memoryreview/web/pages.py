@@ -76,5 +76,5 @@ def paged(request: HttpRequest, rows: QuerySet[M], size: int = 50) -> "Page[M]":
 
 def number_in(form: QueryDict, field: str) -> int:
     if not re.fullmatch(r"[0-9]{1,15}", typed := form.get(field, "").strip()):
-        raise Invalid(f"{field.capitalize()} must be a whole number.")
+        raise Invalid(f"{field.replace('_', ' ').capitalize()} must be a whole number.")
     return int(typed)

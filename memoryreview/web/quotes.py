@@ -31,7 +31,10 @@ def in_context(access: Access, evidence: list[Evidence]) -> list[Quoted]:
     if not spoken or not access.allows(Right.TRANSCRIPTS):
         return quotes
     near = reduce(or_, (Q(session=q.evidence.session_id, position__range=(at - 1, at + 1)) for q, at in spoken))
-    messages = {(m.session_id, m.position): m for m in Message.objects.filter(near).select_related("session")}
+    messages = {
+        (m.session_id, m.position): m
+        for m in Message.objects.filter(near, session__store=access.store).select_related("session")
+    }
     for quote, at in spoken:
         before, quote.message, after = (messages.get((quote.evidence.session_id or "", at + n)) for n in (-1, 0, 1))
         quote.before, quote.after = ([m] if m and m.role != "system" else [] for m in (before, after))

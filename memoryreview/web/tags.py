@@ -11,6 +11,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
 from memoryreview.jobs.models import Job, Status
+from memoryreview.jobs.presence import worker_is_absent
 from memoryreview.text.diff import Row
 from memoryreview.text.hidden import HIDDEN, code_point
 
@@ -72,7 +73,7 @@ def tool_input(value: object) -> str:
 
 @register.filter
 def unattended(job: Job) -> bool:
-    return job.status == Status.PENDING and timezone.now() - job.created_at > _USUAL_WAIT
+    return job.status == Status.PENDING and timezone.now() - job.created_at > _USUAL_WAIT and worker_is_absent()
 
 
 @register.simple_tag

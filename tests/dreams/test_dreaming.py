@@ -43,7 +43,7 @@ def test_the_demo_is_a_real_dream_and_a_second_one_finds_nothing(db):
     access, dream = open_demo(operator())
     see_through(dream)
     assert {proposal.kind for proposal in pending(access)} >= {"correction", "new_fact", "duplicate", "index"}
-    assert dream.dropped == {}
+    assert dream.dropped == []
     judge(access, "accept", *pending(access))
     assert apply_accepted(access).stale == []
     second = start_dream(access)
@@ -60,7 +60,7 @@ def test_drafts_with_an_invented_quote_or_an_edit_that_does_not_fit_never_reach_
     drafts = [note("invented", Quote("unsaid", session.id)), misfit, note("real", Quote("real", session.id))]
     dream = dream_with(owner, lambda *_: drafts)
     assert [proposal.title for proposal in pending(owner)] == ["real"]
-    assert sum(dream.dropped.values()) == 2
+    assert [title for title, _ in dream.dropped] == ["invented", "misfit"]
     assert files(owner) == {"/a.md": "a\n"}
 
 
@@ -97,8 +97,7 @@ def test_an_interrupted_dream_records_no_success(owner, mishap, status):
         return learn_every_turn(snapshot, report)
 
     assert dream_with(owner, engine).status == status
-    session.refresh_from_db()
-    assert (session.read_count, list(pending(owner))) == (0, [])
+    assert (session.marks.count(), list(pending(owner))) == (0, [])
     assert verify_all(operator()) == []
 
 

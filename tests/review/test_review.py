@@ -34,6 +34,7 @@ def test_accepting_changes_nothing_and_applying_gives_a_receipt(owner, reviewer)
         {"path": "/a.md", "before_sha256": sha256("one\ntwo\n"), "after_sha256": sha256("ONE\ntwo\n")}
     ]
     assert list(pending(owner)) == [undecided]
+    assert not owner.versions().latest("number").written_exactly
     assert Proposal.objects.get(id=stale.id).state_reason == "/a.md is changed in the same lines by proposal #1."
 
 

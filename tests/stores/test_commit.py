@@ -54,9 +54,11 @@ def test_the_size_limit_itself_is_allowed(owner):
     assert put(owner, {"/a.md": "é" * 51_200}).versions[0].size == 102_400
 
 
-def test_a_write_that_changes_nothing_adds_no_version_even_when_replayed(owner):
-    put(owner, {"/a.md": "same"})
-    assert commit(owner, [Write("/a.md", sha256("older"), "same")], Cause.EDIT).changeset is None
+def test_a_write_that_changes_nothing_adds_no_version_but_still_needs_the_right_hash(owner):
+    put(owner, {"/a.md": "6"})
+    assert put(owner, {"/a.md": "6"}).changeset is None
+    with pytest.raises(PreconditionFailed):
+        commit(owner, [Write("/a.md", sha256("5"), "6")], Cause.EDIT)
     assert owner.versions().count() == 1
 
 

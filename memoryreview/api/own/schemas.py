@@ -178,6 +178,7 @@ class Proposal(BaseModel):
     replaces: str | None = Field(description="The proposal that a reviewer edited into this one.")
     title: str
     reason: str
+    grade: str = Field(description="An independent grader's verdict, on what Claude proposed.")
     warnings: list[str]
     changes: list[ProposedChange]
     evidence: list[Evidence]

@@ -1,3 +1,4 @@
+from dataclasses import asdict
 from datetime import datetime
 from typing import Annotated, Literal
 
@@ -7,14 +8,15 @@ from memoryreview.api.v1.paging import Json, Paged
 from memoryreview.api.v1.parsing import Body, body, created, query
 from memoryreview.api.wire import KeyedRequest
 from memoryreview.dreams import control
+from memoryreview.dreams.claude.briefing import Usage
+from memoryreview.dreams.ledger import usage_of
 from memoryreview.dreams.models import STORE_UNAVAILABLE, Dream
 from memoryreview.errors import Forbidden, Invalid
 from memoryreview.jobs.models import Status
 from memoryreview.stores.access import open_store
 
 _Text = Annotated[str, Meta(min_length=1)]
-_NO_USAGE = {"input_tokens": 0, "output_tokens": 0, "cache_creation_input_tokens": 0, "cache_read_input_tokens": 0}
-_LOCAL = "The local engine runs this dream, because the store's owner has not allowed its text to be sent to a model."
+_LOCAL = "Only the local engine runs, unless the store's owner has allowed its text to be sent to a model."
 
 
 class _StoreInput(Body, tag="memory_store"):
@@ -106,16 +108,18 @@ def _json(dream: Dream) -> Json:
             {"type": "sessions", "session_ids": dream.session_ids or []},
         ],
         "outputs": [{"type": "memory_store", "memory_store_id": output_id}] if output_id else [],
-        "model": {"id": dream.model or "local", "speed": "standard"},
+        "model": {"id": dream.model or dream.model_used or "local", "speed": "standard"},
         "instructions": dream.instructions or None,
         "output_behavior": {"type": "create_new"},
         "session_id": None,
-        "usage": _NO_USAGE,
+        "usage": usage_of(dream.spends.all()) if dream.model_used else asdict(Usage()),
         "error": {"type": cause, "message": dream.error} if dream.status == Status.FAILED else None,
         "created_at": dream.created_at,
         "ended_at": dream.ended_at,
         "archived_at": dream.archived_at,
-        "engine": "local",
-        "engine_note": _LOCAL,
+        "engine": "claude" if dream.model_used else "local",
+        "engine_note": f"The local engine, then the store's own model, {dream.model_used}."
+        if dream.model_used
+        else _LOCAL,
         "proposal_count": dream.proposed,
     }

@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
@@ -10,6 +11,7 @@ from memoryreview.stores.listing import children, subtree
 from memoryreview.stores.memories import File, create_memory, delete_memory, read_memory, update_memory
 
 _Sha256 = Annotated[str, Meta(pattern=r"^[0-9a-f]{64}\Z")]
+_Cursor = tuple[Annotated[str, Meta(pattern="^/")], Annotated[int, Meta(ge=0, le=2**62)]]
 
 
 class _New(Body):
@@ -44,15 +46,21 @@ def create(request: KeyedRequest, store_id: str) -> Json:
 
 def page(request: KeyedRequest, store_id: str) -> Json:
     access, asked = open_store(request.actor, store_id), query(request, _Filters)
-    listing, after = children if asked.depth else subtree, asked.after(Annotated[str, Meta(pattern="^/")])
-    found = listing(access, asked.path_prefix or "/", after or "", asked.limit + 1, with_content=asked.full)
-    return asked.of(
-        found,
-        lambda item: (
-            {"type": "memory_prefix", "path": item} if isinstance(item, str) else _json(item, store_id, asked.full)
-        ),
-        lambda item: item if isinstance(item, str) else item.path,
-    )
+    after, since = asked.after(_Cursor) or ("", access.store.version_count)
+    where = (access, asked.path_prefix or "/", after, asked.limit + 1)
+    found: Sequence[tuple[str, File | str]]
+    if asked.depth:
+        found = [
+            (item if isinstance(item, str) else item.path, item) for item in children(*where, with_content=asked.full)
+        ]
+    else:
+        found = subtree(*where, since=since, with_content=asked.full)
+
+    def render(placed: tuple[str, File | str]) -> Json:
+        item = placed[1]
+        return {"type": "memory_prefix", "path": item} if isinstance(item, str) else _json(item, store_id, asked.full)
+
+    return asked.of(found, render, lambda placed: (placed[0], since))
 
 
 def retrieve(request: KeyedRequest, store_id: str, memory_id: str) -> Json:

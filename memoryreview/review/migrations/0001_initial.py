@@ -74,6 +74,7 @@ class Migration(migrations.Migration):
                 ("state_reason", models.TextField(default="")),
                 ("title", models.TextField()),
                 ("reason", models.TextField()),
+                ("grade", models.TextField(default="")),
                 ("warnings", models.JSONField(default=list)),
                 ("change_data", models.JSONField()),
                 ("evidence_data", models.JSONField()),

@@ -25,7 +25,6 @@ class Migration(migrations.Migration):
                 ("source", models.CharField(default="", max_length=64)),
                 ("started_at", models.DateTimeField(null=True)),
                 ("message_count", models.PositiveIntegerField(default=0)),
-                ("read_count", models.PositiveIntegerField(default=0)),
                 (
                     "store",
                     models.ForeignKey(

@@ -90,6 +90,8 @@ def edit(request: HttpRequest, access: Access, name: str = "") -> HttpResponse:
             and isinstance(refusal, PreconditionFailed)
             and (head := heads(access.store, [base.path]).get(base.path))
         ):
+            if head.content == as_edited(base.content, form.get("content", "")) and head.actor_id == access.actor.id:
+                return redirect("file", access.store.id, head.path[1:])  # A double click.
             refusal = PreconditionFailed(
                 f"{head.actor_name} changed this file while you were editing. Their change is below. "
                 "Bring it into your text: saving again replaces theirs."

@@ -9,10 +9,12 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils import timezone
 
+from memoryreview.dreams.control import send_back
+from memoryreview.dreams.policy import policy_of
 from memoryreview.errors import Conflict, Invalid, Refusal
 from memoryreview.review import queue
-from memoryreview.review.decide import OPEN, accept_edited, decide, rivals
-from memoryreview.review.models import Proposal, State, Verdict
+from memoryreview.review.decide import accept_edited, decide, rivals
+from memoryreview.review.models import OPEN, Proposal, State, Verdict
 from memoryreview.review.plan import ideas_of, out_of_date
 from memoryreview.stores.access import Access, Right
 from memoryreview.text.typed import as_edited
@@ -43,6 +45,11 @@ def proposal(request: HttpRequest, access: Access, proposal_id: str) -> HttpResp
     if request.method != "POST":
         return _screen(request, access, one(visible, proposal_id))
     try:
+        if "send_back" in request.POST:
+            current = one(visible, proposal_id)
+            send_back(access, current.id, request.POST.get("comment", "").strip())
+            messages.success(request, f"Sent #{current.number} back to Claude. The revision will take its place.")
+            return redirect("proposal", access.store.id, (queue.next_pending(access, current) or current).id)
         decided, verdict = _decide(request, access, one(visible, proposal_id))
     except (Conflict, Invalid) as refusal:
         return _screen(request, access, one(visible, proposal_id), refusal)
@@ -105,6 +112,8 @@ def _details(request: HttpRequest, access: Access, current: Proposal) -> dict[st
         "out_of_date": out_of_date(access.store, [idea]).get(current.id) if current.state in OPEN else None,
         "rivals": queue.visible_proposals(access) & rivals(current) if current.question else (),
         "may_decide": may_decide,
+        "may_send_back": may_decide and policy_of(access.store).model_allowed,
+        "revision": current.revisions.order_by("-created_at").first() if current.state == State.PENDING else None,
         "skip_to": queue.next_pending(access, current),
     }
     if (

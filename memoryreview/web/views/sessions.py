@@ -1,6 +1,7 @@
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 
+from memoryreview.dreams.marks import with_marks
 from memoryreview.stores.access import Access, Right
 from memoryreview.transcripts.sessions import oldest_first, visible_sessions
 from memoryreview.web.pages import one, paged, store_page, store_view
@@ -11,7 +12,7 @@ _MESSAGES_PER_PAGE = 100
 @store_view("GET")
 def listing(request: HttpRequest, access: Access) -> HttpResponse:
     access.require(Right.TRANSCRIPTS)
-    page = paged(request, oldest_first(visible_sessions(access)).reverse())
+    page = paged(request, oldest_first(with_marks(visible_sessions(access), access.store)).reverse())
     return store_page(request, access, "sessions/list.html", {"page": page})
 
 

@@ -1,7 +1,6 @@
 from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
 from django.db import connection
-from django.db.models import Count, F, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
@@ -9,6 +8,7 @@ from django.views.decorators.http import require_POST, require_safe
 from memoryreview.accounts.people import require_admin
 from memoryreview.demo.store import open_demo
 from memoryreview.dreams.control import visible_dreams
+from memoryreview.dreams.marks import unread
 from memoryreview.errors import Invalid
 from memoryreview.redaction.stores import delete_store
 from memoryreview.review.queue import pending, pending_counts
@@ -16,6 +16,7 @@ from memoryreview.stores import manage
 from memoryreview.stores.access import Access, Right, accesses, visible_stores
 from memoryreview.transcripts.sessions import visible_sessions
 from memoryreview.web.pages import actor_of, paged, store_page, store_view
+from memoryreview.web.views.dreams import outlook
 
 
 @login_not_required
@@ -32,7 +33,8 @@ def home(request: HttpRequest) -> HttpResponse:
     opened = accesses(actor, page)
     waiting = pending_counts(opened)
     stores = [(access.store, waiting.get(access.store.id, 0), access.allows(Right.READ)) for access in opened]
-    return render(request, "stores/home.html", {"stores": stores, "page": page})
+    may_dream = sum(access.allows(Right.DECIDE) for access in opened) > 1
+    return render(request, "stores/home.html", {"stores": stores, "page": page, "may_dream": may_dream})
 
 
 @require_POST
@@ -43,15 +45,15 @@ def demo(request: HttpRequest) -> HttpResponse:
 
 @store_view("GET")
 def overview(request: HttpRequest, access: Access) -> HttpResponse:
-    unread = Count("id", filter=Q(read_count__lt=F("message_count")))
+    sessions = visible_sessions(access)
     context = {
         "file_count": access.store.memory_count if access.allows(Right.READ) else access.memories().count(),
-        "sessions": visible_sessions(access).aggregate(all=Count("id"), unread=unread),
+        "sessions": {"all": sessions.count(), "unread": unread(sessions, access.store).count()},
         "dream": visible_dreams(access).first(),
         "queue": pending(access).only("title", "kind", "number")[:5],
         "changesets": access.changesets().order_by("-number")[:6],
     }
-    return store_page(request, access, "stores/overview.html", context)
+    return store_page(request, access, "stores/overview.html", context | outlook(access))
 
 
 @store_view("GET", "POST")

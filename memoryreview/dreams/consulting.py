@@ -1,0 +1,109 @@
+"""Runs the Claude engine for a dream: loads its briefing, and holds it to the ledger."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from datetime import timedelta
+
+import msgspec
+from django.conf import settings
+from django.db.models import Max
+
+from memoryreview.dreams.claude import engine
+from memoryreview.dreams.claude.briefing import Briefing, Observation, Outcome
+from memoryreview.dreams.claude.client import Claude
+from memoryreview.dreams.history import history_rows
+from memoryreview.dreams.ledger import StoredLedger
+from memoryreview.dreams.loading import Loaded
+from memoryreview.dreams.models import Dream, Policy, Reader
+from memoryreview.errors import Conflict, Invalid
+from memoryreview.jobs.leases import Lease
+from memoryreview.jobs.models import Status
+from memoryreview.review import evidence
+from memoryreview.review.checks import checked
+from memoryreview.review.drafts import Draft, Quote
+from memoryreview.review.models import Proposal
+from memoryreview.review.plan import ideas_of
+from memoryreview.review.propose import earlier_twins
+from memoryreview.review.records import Evidence
+from memoryreview.stores.access import Access, Right
+from memoryreview.stores.models import Cause
+from memoryreview.stores.search import search
+
+_PATTERNS_LAST = timedelta(days=90)
+_MAX_PATTERNS = 100
+
+
+def consult(
+    access: Access, dream: Dream, lease: Lease, loaded: Loaded, policy: Policy, local: Sequence[Proposal]
+) -> Outcome:
+    """`local` is what the local engine is about to propose."""
+    # A store that lends its sessions must allow a model too.
+    allowing = set(Policy.objects.filter(store__in=access.lenders, model_allowed=True).values_list("store", flat=True))
+    allowing.add(dream.store_id)
+    unread = loaded.unread(Reader.MODEL)
+    snapshot = loaded.of_sessions([session for session in unread if session.store_id in allowing], Reader.MODEL)
+    sendable = {session.id for session in loaded.sessions if session.store_id in allowing}
+    briefing = _briefing(access, dream, loaded, policy, local, sendable)
+    ledger = StoredLedger(access, dream, lease, allowing)
+    claude = Claude(settings.ANTHROPIC_API_KEY, settings.ANTHROPIC_BASE_URL, policy.model, ledger)
+    if old := dream.revises:
+        about = {"kind": old.kind, "title": old.title, "reason": old.reason, "comment": dream.instructions}
+        quoted = [found for found in old.evidence if found.session_id in {None, *sendable}]
+        return engine.revise(snapshot, briefing, claude, about, ideas_of([old])[0].changes, quoted)
+
+    outcome = engine.dream(snapshot, briefing, claude, lease.report)
+    outcome.unread |= {session.id for session in unread} - sendable
+    if _is_general(access, dream):
+        numbers = [loaded.heads[path].number - 1 for path in outcome.unread_paths]
+        dream.model_read_to = min(numbers, default=max((head.number for head in loaded.heads.values()), default=0))
+        dream.patterns = msgspec.to_builtins(outcome.patterns[:_MAX_PATTERNS])
+    return outcome
+
+
+def _is_general(access: Access, dream: Dream) -> bool:
+    return dream.session_ids is None and access.allows(Right.PROPOSE)
+
+
+def _briefing(
+    access: Access, dream: Dream, loaded: Loaded, policy: Policy, local: Sequence[Proposal], sendable: set[str]
+) -> Briefing:
+    def find(quote: Quote) -> Evidence | None:
+        for attempt in (quote, replace(quote, position=None)):
+            with suppress(Invalid):
+                return evidence.find(access, attempt, loaded.heads)
+        return None
+
+    def check(draft: Draft) -> Sequence[Evidence]:
+        proposal = checked(access, draft, loaded.heads)
+        # For an output store a twin is of use: it is applied there.
+        if not dream.wants_output and proposal.id in earlier_twins(access, [*local, proposal]):
+            raise Conflict("The same change is waiting already, or was turned down.")
+        return proposal.evidence
+
+    finished = access.store.dreams.filter(status=Status.COMPLETED)
+    general = _is_general(access, dream)
+    read_to = finished.aggregate(number=Max("model_read_to", default=0))["number"] if general else 0
+    fresh = access.memories().filter(head__number__gt=read_to).exclude(head__changeset__cause=Cause.APPLY)
+    recent = finished.filter(created_at__gt=dream.created_at - _PATTERNS_LAST).order_by("-created_at")
+    patterns = [pattern for found in recent.values_list("patterns", flat=True) for pattern in found] if general else []
+    earlier = [
+        replace(observation, earlier=True)
+        for observation in msgspec.convert(patterns[:_MAX_PATTERNS], list[Observation])
+        if all(found.session_id in sendable for found in observation.evidence)
+    ]
+    return Briefing(
+        guidance={"guidelines": policy.guidelines, "for_this_dream": "" if dream.revises else dream.instructions},
+        rubric=policy.rubric,
+        rounds=policy.rounds,
+        history=[
+            row for row in history_rows(access, local) if not dream.revises or row["title"] != dream.revises.title
+        ],
+        fresh_paths=[
+            path for path in fresh.order_by("head__number").values_list("path", flat=True) if path in loaded.heads
+        ],
+        earlier=earlier,
+        search=lambda words: [hit.path for hit in search(access, words, limit=5)],
+        find=find,
+        check=check,
+    )

@@ -1,0 +1,24 @@
+"""What a model is told of earlier proposals, so that it neither repeats them nor ignores what reviewers said."""
+
+from collections.abc import Sequence
+
+from memoryreview.review.models import Proposal, State
+from memoryreview.review.queue import visible_proposals
+from memoryreview.stores.access import Access
+
+_OF_EACH = 60
+
+
+def history_rows(access: Access, upcoming: Sequence[Proposal] = ()) -> list[dict[str, object]]:
+    earlier = visible_proposals(access).exclude(gist="").select_related("decision").order_by("-number")
+    waiting = earlier.filter(state__in=[State.PENDING, State.ACCEPTED])[:_OF_EACH]
+    return [
+        {
+            "state": proposal.state,
+            "kind": proposal.kind,
+            "title": proposal.title,
+            "paths": proposal.changed_paths[:5],
+            "comment": proposal.decision.comment[:500] if proposal.decision else "",
+        }
+        for proposal in (*upcoming[:_OF_EACH], *waiting, *earlier.filter(state=State.REJECTED)[:_OF_EACH])
+    ]
