@@ -6,77 +6,24 @@ Run as `python -m benchmarks.writes`. Everything happens in a scratch folder.
 import hashlib
 import http.client
 import json
-import os
-import random
-import socket
 import statistics
-import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import Any
 
 import anthropic
 
+from benchmarks.scratch import NOTE_BYTES, Scratch, note, seeded
+
 NOTES = 2000
-NOTE_BYTES = 2048
 ROUNDS = 20
 WRITES_PER_ROUND = 20
 GIT = "git add + git commit"
-_COMMAND = [sys.executable, "-m", "memoryreview"]
-_random = random.Random(0)
-_WORDS = ["".join(_random.choices("etaoinshrdlucmfwyp", k=_random.randint(2, 9))) for _ in range(5000)]
-_ZIPF = [1 / rank for rank in range(1, len(_WORDS) + 1)]
 
 Writer = Callable[[str, str, str], object]
 """Takes a note's path, the hash of its old text, and its new text."""
-
-
-def note() -> str:
-    lines = (f"- {' '.join(_random.choices(_WORDS, _ZIPF, k=40))}.\n" for _ in range(20))
-    return "".join(lines)[: NOTE_BYTES - 1] + "\n"
-
-
-class Scratch:
-    def __init__(self, folder: Path) -> None:
-        self.notes = folder / "notes"
-        self.env = {
-            "PATH": os.environ["PATH"],
-            "HOME": str(folder),
-            "CLAUDE_CONFIG_DIR": str(folder / "claude"),
-            "MEMORYREVIEW_HOME": str(folder / "data"),
-            "GIT_CONFIG_NOSYSTEM": "1",
-        }
-
-    def save(self, path: str, text: str) -> None:
-        file = self.notes / path[1:]
-        file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_text(text)
-
-    def git(self, *arguments: str) -> None:
-        subprocess.run(["git", *arguments], cwd=self.notes, env=self.env, check=True, stdout=subprocess.DEVNULL)
-
-    def run(self, *arguments: str) -> Any:
-        return json.loads(subprocess.check_output([*_COMMAND, *arguments, "--json"], env=self.env))
-
-    @contextmanager
-    def serving(self) -> Iterator[int]:
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            port = probe.getsockname()[1]
-        with subprocess.Popen(
-            [*_COMMAND, "serve", f"--port={port}"], env=self.env, stdout=subprocess.DEVNULL
-        ) as server:
-            try:
-                while server.poll() is None:
-                    with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
-                        break
-                    time.sleep(0.1)
-                yield port
-            finally:
-                server.terminate()
 
 
 def git_writer(scratch: Scratch) -> Writer:
@@ -124,7 +71,7 @@ def api_writers(port: int, key: str, store_id: str) -> Iterator[dict[str, Writer
 def measure(writers: dict[str, Writer], texts: dict[str, str]) -> dict[str, list[float]]:
     """Milliseconds for each write. The writers take turns, so that other load falls on all alike."""
     times: dict[str, list[float]] = {name: [] for name in writers}
-    paths = iter(_random.sample(list(texts), len(texts)))
+    paths = iter(seeded.sample(list(texts), len(texts)))
     for _ in range(1 + ROUNDS):
         for name, write in writers.items():
             for path, text in [(next(paths), note()) for _ in range(WRITES_PER_ROUND)]:

@@ -29,6 +29,7 @@ from memoryreview.review.records import Evidence
 from memoryreview.stores.access import Access, Right
 from memoryreview.stores.models import Cause
 from memoryreview.stores.search import search
+from memoryreview.transcripts.models import Session
 
 _PATTERNS_LAST = timedelta(days=90)
 _MAX_PATTERNS = 100
@@ -92,12 +93,14 @@ def _briefing(
         for observation in msgspec.convert(patterns[:_MAX_PATTERNS], list[Observation])
         if all(found.session_id in sendable for found in observation.evidence)
     ]
+    lent = Session.objects.filter(store__in=access.lenders).values_list("id", flat=True)
+    history = history_rows(access, local, withheld=set(lent) - sendable)
     return Briefing(
         guidance={"guidelines": policy.guidelines, "for_this_dream": "" if dream.revises else dream.instructions},
         rubric=policy.rubric,
         rounds=policy.rounds,
         history=[
-            row for row in history_rows(access, local) if not dream.revises or row["title"] != dream.revises.title
+            row for row in history if not dream.revises or row["title"] != dream.revises.title
         ],
         fresh_paths=[
             path for path in fresh.order_by("head__number").values_list("path", flat=True) if path in loaded.heads

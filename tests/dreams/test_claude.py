@@ -277,7 +277,7 @@ def test_a_reviewers_comment_sends_one_proposal_back(store, reviewer, claude):
 
 def test_another_stores_sessions_go_to_the_model_only_if_that_store_allows_it_too(store, admin, claude):
     lender = create_store(operator(), "lender")
-    converse(lender, ("user", "lent words"))
+    converse(lender, ("user", "Remember that the lent words are kept in the cellar."))
     offer_sessions(lender, admin)
     for allowed in (False, True):
         set_policy(lender, {"model_allowed": allowed})
