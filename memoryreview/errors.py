@@ -1,8 +1,16 @@
 """Refusals that are fit to show to whoever asked. Each door turns them into its own kind of answer."""
 
+from typing import Self
+
 
 class Refusal(Exception):
     status = 400
+    store_id = ""
+    """Where it was refused, for the audit trail."""
+
+    def within(self, store_id: str) -> Self:
+        self.store_id = store_id
+        return self
 
 
 class Invalid(Refusal):

@@ -119,4 +119,6 @@ document.addEventListener("htmx:responseError", ({ detail }) => {
   fail(page.querySelector("[data-announce]")?.textContent ?? "That did not work. Reload the page and try again.");
 });
 
+// Reloading the answer to a form would send the form again, and make another key.
+for (const { dataset } of all("[data-reload-as]")) history.replaceState(null, "", dataset.reloadAs);
 settle();

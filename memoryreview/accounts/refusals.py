@@ -13,7 +13,7 @@ _lock = threading.Lock()
 _windows: dict[str, tuple[float, Counter[str]]] = {}
 
 
-def note_refusal(actor: Actor, attempt: str) -> None:
+def note_refusal(actor: Actor, attempt: str, store_id: str = "") -> None:
     """Records the 1st, 10th, 100th… refusal of each kind in an hour.
 
     `attempt` names a route or a tool, and never holds the agent's own text. Call it outside any transaction.
@@ -26,4 +26,4 @@ def note_refusal(actor: Actor, attempt: str) -> None:
         count = counts[attempt]
     if str(count).rstrip("0") == "1":
         with accounts_chain() as chain:
-            record(chain, actor, "request.refused", attempt=attempt, count=count)
+            record(chain, actor, "request.refused", attempt=attempt, count=count, store=store_id)

@@ -58,8 +58,8 @@ def _call(request: KeyedRequest) -> HttpResponse:
         request.json = read_json(request)
     try:
         response: HttpResponse = match.func(request, **match.kwargs)
-    except (Forbidden, NoEntry):
-        note_refusal(request.actor, f"{request.method} /{match.route}")
+    except (Forbidden, NoEntry) as refusal:
+        note_refusal(request.actor, f"{request.method} /{match.route}", refusal.store_id)
         raise
     if response.status_code == WrongMethod.status:
         raise WrongMethod(response["Allow"])

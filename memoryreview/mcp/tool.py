@@ -56,6 +56,6 @@ class Tool:
                 return self.function(actor, **given)
             store = given.pop("store")
             return self.function(find_store(actor, store) if store else only_store(actor), **given)
-        except (Forbidden, NoEntry):
-            note_refusal(actor, f"mcp {self.name}")
+        except (Forbidden, NoEntry) as refusal:
+            note_refusal(actor, f"mcp {self.name}", refusal.store_id)
             raise

@@ -33,9 +33,7 @@ def delete_store(access: Access) -> None:
         store.unimported.all().delete()
         store.memories.update(path=None)
         search_index.remove_store(store)
-        # A dream's output store takes its reader's rights from this one.
-        if not store.copies.filter(deleted_at=None).exists():
-            store.grants.all().delete()
+        store.grants.all().delete()
         vars(store).update(name="", description="", metadata={}, guards={}, memory_count=0, deleted_at=timezone.now())
         record(store, access.actor, "store.deleted")
         clear_traces()

@@ -70,6 +70,7 @@ def _in_session(access: Access, quote: Quote) -> Evidence | None:
         message.timestamp,
         session_id=message.session_id,
         position=message.position,
+        tool=message.name[:100] if message.role == "tool" else "",
     )
 
 

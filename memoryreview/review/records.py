@@ -41,3 +41,4 @@ class Evidence(Struct, frozen=True):
     position: int | None = None
     path: str | None = None
     version_id: str | None = None
+    tool: str = ""

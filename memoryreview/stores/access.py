@@ -86,13 +86,15 @@ class Access:
     def require(self, right: Right, path: str = "/") -> None:
         if not self.allows(right, path):
             where = "in this store as a whole" if path == "/" else f"at {path}"
-            raise Forbidden(f"You may not {right} {where}.{self._instead(path) if right == Right.WRITE else ''}")
+            raise Forbidden(
+                f"You may not {right} {where}.{self._instead(path) if right == Right.WRITE else ''}"
+            ).within(self.store.id)
 
     def require_write(self, path: str) -> None:
         """Writing directly takes the right, and a path that is neither protected nor another agent's."""
         self.require(Right.WRITE, path)
         if guard := self._guard(path):
-            raise Forbidden(f"{path} is {guard}.{self._instead(path)}")
+            raise Forbidden(f"{path} is {guard}.{self._instead(path)}").within(self.store.id)
 
     def may_write(self, path: str) -> bool:
         return self.allows(Right.WRITE, path) and not self._guard(path)
@@ -102,11 +104,13 @@ class Access:
         writers = [guards[place] for place in ("/", *ancestors(path), path) if place in guards] if guards else []
         if None in writers:
             return "protected: it changes only by reviewed proposal"
+        if any(place.startswith(path + "/") for place in guards):
+            return "a folder that holds a protected or reserved path"
         return "reserved for another writer" if writers and writers[-1] != self.actor.id else ""
 
     def _instead(self, path: str) -> str:
         if not self.allows(Right.PROPOSE, path):
-            return ""
+            return " Proposing a change there takes the `propose` right." if self.allows(Right.WRITE, path) else ""
         return f" Propose the change instead{', with POST /api/proposals' * (self.actor.kind == ActorKind.AGENT)}."
 
     def scope(self, right: Right = Right.READ, field: str = "path") -> Q:
@@ -145,8 +149,13 @@ def accesses(actor: Actor, stores: Iterable[Store]) -> list[Access]:
     held: dict[str | None, Grants] = defaultdict(tuple)
     for grant in db.select(Grant, "holder_id = %s", [actor.id]):
         held[grant.store_id] += ((grant.prefix, rights_of(grant.level)),)
-    # A dream's output store is open to whoever asked for it, as far as the input store still is.
-    found = ((store, held[store.id] + held[store.copied_from_id] * (store.copied_for == actor.id)) for store in stores)
+
+    def inherited(store: Store) -> Grants:
+        """Whoever asked for a dream may read its output store, as far as they may still read the input store."""
+        source = held[store.copied_from_id] if store.copied_for == actor.id else ()
+        return tuple((prefix, rights & {Right.READ}) for prefix, rights in source if Right.READ in rights)
+
+    found = ((store, held[store.id] + inherited(store)) for store in stores)
     return [Access(actor, store, grants) for store, grants in found if grants]
 
 
@@ -154,7 +163,7 @@ def open_store(actor: Actor, store_id: str) -> Access:
     stores = db.select(Store, "id = %s", [store_id]) if store_id.isascii() and store_id.isprintable() else []
     if found := accesses(actor, stores):
         return found[0]
-    raise NoEntry(_NO_STORE) if stores and not stores[0].deleted_at else NotFound(_NO_STORE)
+    raise NoEntry(_NO_STORE).within(store_id) if stores and not stores[0].deleted_at else NotFound(_NO_STORE)
 
 
 def find_store(actor: Actor, name_or_id: str) -> Access:
@@ -172,10 +181,11 @@ def find_store(actor: Actor, name_or_id: str) -> Access:
 
 
 def only_store(actor: Actor) -> Access:
-    """The store that is meant when none is named."""
+    """The store that is meant when none is named. A dream's output store never is."""
     # Building the queryset of `visible_stores` takes longer than a whole read.
-    granted = f"id IN (SELECT store_id FROM {Grant._meta.db_table} WHERE holder_id = %s) OR copied_for = %s"
-    found = accesses(actor, visible_stores(actor) if actor.is_admin else db.select(Store, granted, [actor.id] * 2))
+    granted = f"id IN (SELECT store_id FROM {Grant._meta.db_table} WHERE holder_id = %s)"
+    everything = "deleted_at IS NULL AND copied_from_id IS NULL"
+    found = accesses(actor, db.select(Store, *((everything, []) if actor.is_admin else (granted, [actor.id]))))
     if not found:
         raise Forbidden("You have no grant in any store. Ask an admin for one.")
     if len(found) > 1:

@@ -1,5 +1,7 @@
 from collections.abc import Sequence
 
+from django.utils import timezone
+
 from memoryreview import db
 from memoryreview.stores.access import Access, Right
 from memoryreview.stores.commit import commit
@@ -14,7 +16,7 @@ def copy_store(source: Access, files: Sequence[Write], for_actor_id: str) -> Sto
     with db.writing():
         store = new_store(
             source.actor,
-            name=f"{original.name[:230]} (dream output)",
+            name=f"{original.name[:200]} (dream output, {timezone.now():%Y-%m-%d %H:%M:%S})",
             description=original.description,
             copied_from=original,
             copied_for=for_actor_id,

@@ -18,6 +18,8 @@ def grant(access: Access, holder: User | Agent, level: str, prefix: str = "/") -
     access.require(Right.MANAGE, prefix)
     level = _rights(level) if isinstance(holder, Agent) else _role(level)
     with access.locked() as store:
+        if store.memories.filter(path=prefix[:-1]).exists():
+            raise Invalid(f"{prefix[:-1]} is a file, and a grant covers a folder.")
         given, _ = Grant.objects.update_or_create(
             store=store, holder_id=holder.id, prefix=prefix, defaults={"level": level}
         )

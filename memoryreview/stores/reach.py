@@ -9,6 +9,7 @@ from memoryreview.accounts.people import require_admin
 from memoryreview.audit.actors import Actor
 from memoryreview.db import OrderedText
 from memoryreview.stores.models import Grant, Memory
+from memoryreview.text.paths import ancestors
 
 
 @dataclass(frozen=True)
@@ -30,8 +31,13 @@ def reach_of(actor: Actor, holder_id: str) -> list[Reach]:
 
 def _guards(grant: Grant) -> list[tuple[str, str]]:
     meanings = {None: "protected", grant.holder_id: "reserved for this agent"}
+    guards = grant.store.guards
+    protected = {place for place, writer in guards.items() if writer is None}
     return [
-        (place, meanings.get(writer, "reserved for another agent"))
-        for place, writer in sorted(grant.store.guards.items())
+        (
+            place,
+            "protected" if protected & {"/", *ancestors(place)} else meanings.get(writer, "reserved for another agent"),
+        )
+        for place, writer in sorted(guards.items())
         if (folder := place.rstrip("/") + "/").startswith(grant.prefix) or grant.prefix.startswith(folder)
     ]

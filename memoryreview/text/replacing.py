@@ -22,7 +22,7 @@ def replace_once(text: str, old: str, new: str, path: str) -> tuple[str, int]:
         raise Invalid(f"No replacement was performed, old_str `{old}` did not appear verbatim in {path}.")
     if text.find(old, start + 1) >= 0:
         matches = islice(re.finditer(f"(?={re.escape(old)})", text), _MATCHES_NAMED)
-        lines = ", ".join(str(text.count("\n", 0, match.start()) + 1) for match in matches)
+        lines = ", ".join(dict.fromkeys(str(text.count("\n", 0, match.start()) + 1) for match in matches))
         raise Invalid(
             f"No replacement was performed. Multiple occurrences of old_str `{old}` in lines: {lines}. "
             "Please ensure it is unique"

@@ -20,6 +20,8 @@ from memoryreview.transcripts.models import Message, Session
 from memoryreview.transcripts.readers.session_json import conversation_from
 
 MAX_TITLE = 300
+# One report is one transaction, and other writers wait for it.
+MAX_REPORTED_MESSAGES = 10_000
 
 
 def visible_sessions(access: Access) -> QuerySet[Session]:
@@ -48,15 +50,26 @@ def oldest_first(sessions: QuerySet[Session]) -> QuerySet[Session]:
 def report_session(access: Access, title: str, messages: object, external_id: str | None = None) -> Session:
     """Makes a new session, unless this reporter has used the `external_id` before: that one gains what it lacks."""
     name = _key(access.actor.id, external_id or db.new_id("unnamed"))
-    add_conversations(access, [conversation_from({"id": name, "title": title, "messages": messages})])
+    add_conversations(access, [_reported(name, title, messages)])
     return access.store.sessions.get(external_key=_key(access.store.id, name))
 
 
 def append_to_session(access: Access, session: Session, messages: object) -> Session:
     if session.actor_id != access.actor.id:
         raise Forbidden("Only whoever reported a session can add to it.")
-    stretch = conversation_from({"id": db.new_id("stretch"), "messages": messages})
+    stretch = _reported(db.new_id("stretch"), "", messages)
     return _add(access, [Conversation("", turns=stretch.turns)], [session.external_key])[0]
+
+
+def _reported(name: str, title: str, messages: object) -> Conversation:
+    """What a file's import would only remark on is refused here, where the sender can mend it."""
+
+    def refuse(remark: str) -> None:
+        raise Invalid(remark)
+
+    if isinstance(messages, list) and len(messages) > MAX_REPORTED_MESSAGES:
+        raise Invalid(f"One call takes {MAX_REPORTED_MESSAGES:,} messages at most. Append the rest to the session.")
+    return conversation_from({"id": name, "title": title, "messages": messages}, refuse)
 
 
 def add_conversations(access: Access, conversations: Sequence[Conversation]) -> list[Session]:

@@ -18,7 +18,7 @@ _SENTENCES = {
     "dream.started": "started a dream",
     "dream.visited": "finished a dream of its own",
     "dreams.configured": "changed how the store dreams",
-    "grant.given": "gave {holder} {level}",
+    "grant.given": "gave {holder} {level}{part}",
     "grant.revoked": "took {level} from {holder}",
     "key.added": "made a key for {holder}",
     "key.revoked": "revoked a key of {holder}",
@@ -55,14 +55,19 @@ class Told:
 def told(events: Iterable[Event]) -> list[Told]:
     detailed = [(event, json.loads(event.details)) for event in events]
     names = names_of({details.get("holder") or "" for _, details in detailed})
-    stores = Store.objects.in_bulk({event.chain_id for event, _ in detailed})
+    stores = Store.objects.in_bulk({details.get("store") or event.chain_id for event, details in detailed})
     return [
         Told(
             event,
             _SENTENCES.get(event.action, event.action).format_map(
-                defaultdict(str, details, holder=names.get(details.get("holder"), ""))
+                defaultdict(
+                    str,
+                    details,
+                    holder=names.get(details.get("holder"), ""),
+                    part=" on one folder" * (details.get("whole_store") is False),
+                )
             ),
-            stores.get(event.chain_id),
+            stores.get(details.get("store") or event.chain_id),
             details.get("changeset"),
         )
         for event, details in detailed

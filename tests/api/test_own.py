@@ -130,6 +130,8 @@ def test_protected_and_reserved_paths(admin, owner, agent, call):
     assert statuses(change("/policy/a.md", "a", "x")) == [403] * 3
     assert statuses(change("/policy/a.md", "a", "a", new_path="/out.md")) == [403] * 3
     assert statuses(change("/free.md", "f", "f", new_path="/policy/in.md")) == [403] * 3
+    guard(admin, "/later/deep/", None)
+    assert statuses(change("/later", None, "in the way")) == [403] * 3
     assert statuses(change("/log/day.md", None, "x")) == [403, 403, 201]
     assert call(other, "commits", changes=[change("/policy.md", None, "")]).status_code == 201
     owner = open_store(owner.actor, admin.store.id)
@@ -164,12 +166,14 @@ def test_a_key_works_in_either_header_until_it_expires_or_is_revoked(agent):
     assert Event.objects.filter(action="key.revoked").count() == 2
 
 
-def test_refusals_are_audited_without_flooding_the_log(agent, call):
+def test_refusals_are_audited_without_flooding_the_log(admin, agent, call):
     bot = agent("read")
     for number in range(150):
         call(bot, "commits", changes=[change(f"/private-{number}.md", None, "")])
     events = [json.loads(event.details) for event in Event.objects.filter(action="request.refused").order_by("id")]
-    assert events == [{"attempt": "POST /api/commits", "count": count} for count in (1, 10, 100)]
+    assert events == [
+        {"attempt": "POST /api/commits", "count": count, "store": admin.store.id} for count in (1, 10, 100)
+    ]
 
 
 @pytest.mark.parametrize(
@@ -194,12 +198,16 @@ def test_odd_text_in_any_field_is_not_a_server_error(admin, agent, call, odd):
     put(admin, {"/a.md": "a"})
     bot = agent("", is_admin=True)
     good = change("/a.md", "a", "b")
-    for field in ("path", "base_sha256", "content", "new_path"):
-        for route in ("commits", "proposals"):
-            assert call(bot, route, title="t", reason="", changes=[{**good, field: odd}]).status_code < 500
-    for field in ("store_id", "title", "reason", "session_id", "external_id"):
-        body = {"title": "t", "reason": "", "changes": [change("/n.md", None, "n")], "messages": MESSAGES, field: odd}
-        assert all(call(bot, route, **body).status_code < 500 for route in ("proposals", "sessions", "commits"))
+    bodies = {
+        "commits": {"changes": [good], "reason": "", "session_id": None},
+        "proposals": {"changes": [good], "reason": "", "title": "t"},
+        "sessions": {"messages": MESSAGES, "title": "t", "external_id": None},
+    }
+    for route, body in bodies.items():
+        for field in ("store_id", *body):
+            assert call(bot, route, **{**body, field: odd}).status_code < 500
+        for field in ("path", "base_sha256", "content", "new_path"):
+            assert call(bot, route, **{**body, "changes": [{**good, field: odd}]}).status_code < 500
     for field in ("quote", "session_id", "path"):
         evidence = [{"quote": "a", field: odd}]
         assert call(bot, "proposals", title="t", reason="", changes=[good], evidence=evidence).status_code < 500
@@ -214,3 +222,15 @@ def test_query_counts(admin, agent, call, django_assert_max_num_queries):
             assert call(bot, route, "get", **values).status_code == 200
     with django_assert_max_num_queries(15):
         call(bot, "commits", changes=[change(f"/{number}.md", "some words", "x") for number in range(30)])
+
+
+@pytest.mark.parametrize(
+    ("route", "body", "cause"),
+    [
+        ("commits", {"changes": [change("/a.md", None, "a", newpath="/b.md")]}, "newpath"),
+        ("sessions", {"messages": [{**MESSAGES[0], "timestamp": "soon"}]}, "timestamp"),
+        ("sessions", {"messages": MESSAGES * 10_001}, "10,000 messages"),
+    ],
+)
+def test_a_mistake_in_a_request_is_named_and_not_passed_over(agent, call, route, body, cause):
+    assert cause in call(agent("write"), route, **body).json()["error"]["message"]

@@ -11,6 +11,7 @@ def test_an_admin_creates_narrows_and_revokes_an_agent(installation, page):
     page.get_by_role("main").get_by_role("link", name="Agents and people").click()
     page.get_by_role("link", name="New agent").click()
     page.get_by_label("Name").fill("helper")
+    page.get_by_role("combobox").select_option("demo")
     page.get_by_role("button", name="Create").click()
     secret = page.locator("#secret").inner_text()
 
@@ -19,7 +20,7 @@ def test_an_admin_creates_narrows_and_revokes_an_agent(installation, page):
         return answer.json()["stores"][0]["grants"] if answer.is_success else answer.status_code
 
     assert grants() == [{"prefix": "/", "rights": ["read", "propose"]}]
-    page.get_by_role("link", name="Done").click()
+    page.reload()
     expect(page.locator("main")).to_contain_text("9 files in the whole store")
     expect(page.locator("main")).to_contain_text("Last used")
     assert secret not in page.content()

@@ -4,7 +4,7 @@ from django.db import connection
 from memoryreview import db
 from memoryreview.audit.actors import operator
 from memoryreview.audit.models import Event
-from memoryreview.dreams.control import start_dream
+from memoryreview.dreams.control import start_dream, start_dream_with_output
 from memoryreview.errors import Forbidden, Invalid, NotFound
 from memoryreview.redaction.stores import delete_store
 from memoryreview.redaction.versions import redact_version
@@ -13,8 +13,9 @@ from memoryreview.review.drafts import Quote
 from memoryreview.review.models import Verdict
 from memoryreview.review.queue import pending, proposals_json
 from memoryreview.review.verify import verify_all
-from memoryreview.stores.access import open_store
+from memoryreview.stores.access import only_store, open_store
 from memoryreview.stores.manage import configure
+from memoryreview.worker.running import see_through
 from tests.support.cast import apply_accepted, client_of, converse, files, put, suggest
 
 MARKER = "zanzibar"
@@ -72,3 +73,17 @@ def test_deleting_a_store_erases_its_text_and_leaves_a_trail_that_verifies(admin
     for attempt in (lambda: open_store(operator(), admin.store.id), lambda: put(owner, {"/late.md": ""})):
         with pytest.raises(NotFound):
             attempt()
+
+
+def test_an_output_store_is_only_read_by_its_agent_and_loses_its_copy_of_a_redacted_version(admin, agent):
+    version = put(admin, {"/a.md": MARKER, "/b.md": "kept"}).versions[0]
+    actor = agent("propose,write,transcripts").key.actor
+    session = converse(admin, ("user", "hello"))
+    see_through(dream := start_dream_with_output(open_store(actor, admin.store.id), [session.id], "any", ""))
+    output = open_store(actor, dream.output_store_id)
+    assert (files(output), only_store(actor).store) == (files(admin), admin.store)
+    with pytest.raises(Forbidden):
+        put(output, {"/c.md": "astray"})
+    put(admin, {"/a.md": "clean"})
+    redact_version(admin, version.id)
+    assert (tables_holding(MARKER), files(output), verify_all(operator())) == ([], {"/b.md": "kept"}, [])

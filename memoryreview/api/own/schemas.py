@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, Field, SkipValidation
+from pydantic import BaseModel, ConfigDict, Field, SkipValidation
 
 from memoryreview.review.checks import MAX_FILES, MAX_QUOTES
 from memoryreview.review.drafts import Kind, Quote
@@ -13,7 +13,12 @@ from memoryreview.stores.writes import Write
 MAX_COMMIT_FILES = 1000
 
 
-class Change(BaseModel):
+class Body(BaseModel):
+    # A misspelt field must not pass for one that was left out.
+    model_config = ConfigDict(extra="forbid")
+
+
+class Change(Body):
     path: str = Field(examples=["/deploys.md"])
     base_sha256: str | None = Field(description="The hash of the text that you read. Null creates the file.")
     content: str | None = Field(description="The whole new text. Null deletes the file.")
@@ -23,7 +28,7 @@ class Change(BaseModel):
         return Write(self.path, self.base_sha256 and self.base_sha256.lower(), self.content, self.new_path)
 
 
-class NewCommit(BaseModel):
+class NewCommit(Body):
     store_id: str
     changes: list[Change] = Field(min_length=1, max_length=MAX_COMMIT_FILES)
     session_id: str | None = Field(None, description="The session in which this was written.")
@@ -40,7 +45,7 @@ class Quotation(BaseModel):
         return Quote(self.quote, self.session_id, path=None if self.session_id else self.path)
 
 
-class NewProposal(BaseModel):
+class NewProposal(Body):
     store_id: str
     title: str
     reason: str

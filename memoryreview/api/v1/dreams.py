@@ -122,4 +122,5 @@ def _json(dream: Dream) -> Json:
         if dream.model_used
         else _LOCAL,
         "proposal_count": dream.proposed,
+        "dropped_count": len(dream.dropped) + sum(dream.held_back.values()),
     }

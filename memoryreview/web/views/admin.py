@@ -5,7 +5,7 @@ from typing import Any
 
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import Count, Max, Q
+from django.db.models import Count, Max, Q, QuerySet
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.utils import timezone
@@ -20,7 +20,7 @@ from memoryreview.audit.models import Event
 from memoryreview.errors import Conflict, Invalid, NotFound
 from memoryreview.stores import grants
 from memoryreview.stores.access import AGENT_RIGHTS, open_store, visible_stores
-from memoryreview.stores.models import Grant
+from memoryreview.stores.models import Grant, Store
 from memoryreview.stores.reach import reach_of
 from memoryreview.web.events import told
 from memoryreview.web.pages import actor_of, form_page, number_in, one, paged
@@ -34,10 +34,15 @@ def _admin(request: HttpRequest) -> Actor:
     return actor
 
 
+def _stores(actor: Actor) -> QuerySet[Store]:
+    """Without dreams' output stores, of which there can be one for every dream."""
+    return visible_stores(actor).filter(copied_from=None).order_by("name", "id")
+
+
 @require_safe
 def overview(request: HttpRequest) -> HttpResponse:
     actor, wanted = _admin(request), request.GET.get("q", "").strip()[:150]
-    columns = Paginator(visible_stores(actor).order_by("name", "id"), _COLUMNS).get_page(request.GET.get("stores"))
+    columns = Paginator(_stores(actor), _COLUMNS).get_page(request.GET.get("stores"))
     working = Q(keys__revoked_at=None, keys__expires_at__gt=timezone.now())
     agents = Agent.objects.filter(name__icontains=wanted).annotate(
         working_keys=Count("keys", filter=working),
@@ -113,6 +118,7 @@ def agent(request: HttpRequest, agent_id: str) -> HttpResponse:
         "agent": shown,
         "keys": held,
         "has_admin_key": any(key.is_admin and not key.ended for key in held),
+        "outputs": visible_stores(actor).filter(copied_for=shown.id).count(),
         "reach": reach_of(actor, shown.id),
         "events": told(Event.objects.filter(actor_id=shown.id).defer("seals").order_by("-id")[:20]),
     }
@@ -146,8 +152,12 @@ def _add_key(actor: Actor, holder: Agent, form: QueryDict) -> tuple[Key, str]:
 
 
 def _choices(actor: Actor) -> dict[str, Any]:
-    stores = visible_stores(actor).order_by("name").values("id", "name")
-    return {"stores": stores, "rights": AGENT_RIGHTS, "days": keys.DEFAULT_DAYS, "max_days": keys.MAX_DAYS}
+    return {
+        "stores": _stores(actor).values("id", "name"),
+        "rights": AGENT_RIGHTS,
+        "days": keys.DEFAULT_DAYS,
+        "max_days": keys.MAX_DAYS,
+    }
 
 
 def _show_key(request: HttpRequest, key: Key, secret: str) -> HttpResponse:

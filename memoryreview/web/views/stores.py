@@ -1,6 +1,7 @@
 from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
 from django.db import connection
+from django.db.models import F
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
@@ -29,7 +30,7 @@ def health(request: HttpRequest) -> HttpResponse:
 @require_safe
 def home(request: HttpRequest) -> HttpResponse:
     actor = actor_of(request)
-    page = paged(request, visible_stores(actor).order_by("name", "id"))
+    page = paged(request, visible_stores(actor).order_by(F("copied_from").asc(nulls_first=True), "name", "id"))
     opened = accesses(actor, page)
     waiting = pending_counts(opened)
     stores = [(access.store, waiting.get(access.store.id, 0), access.allows(Right.READ)) for access in opened]
@@ -72,7 +73,13 @@ def settings(request: HttpRequest, access: Access) -> HttpResponse:
             return redirect("settings", access.store.id)
         except Invalid as error:
             refusal = error
-    return store_page(request, access, "stores/settings.html", {"values": request.POST or access.store}, refusal)
+    return store_page(
+        request,
+        access,
+        "stores/settings.html",
+        {"values": request.POST or access.store, "copies": access.store.copies.filter(deleted_at=None)[:20]},
+        refusal,
+    )
 
 
 @store_view("POST")
