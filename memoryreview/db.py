@@ -1,21 +1,24 @@
 """Transactions, ids and bulk statements that behave alike on SQLite and PostgreSQL."""
 
+import fcntl
 import secrets
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextvars import ContextVar
 from functools import cache, partial
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from django.conf import settings
 from django.db import connection, connections, models, transaction
-from filelock import FileLock
 
 T = TypeVar("T")
 M = TypeVar("M", bound=models.Model)
-_thread_lock = threading.RLock()
+_thread_lock = threading.Lock()
+_is_alone = ContextVar("is_alone", default=False)
+_Fields = tuple["models.Field[Any, Any]", ...]
 _PLAIN_FIELDS = (models.CharField, models.TextField, models.IntegerField, models.BooleanField, models.ForeignKey)
 
 
@@ -37,16 +40,19 @@ class OrderedText(_TextField):
         return 'text COLLATE "C"' if connection.vendor == "postgresql" else "text"
 
 
-@cache
-def _process_lock() -> FileLock:
-    return FileLock(settings.HOME / "write.lock", poll_interval=0.002, thread_local=False)
-
-
 @contextmanager
 def alone() -> Iterator[None]:
-    """Keeps out every other thread and process that uses this data folder."""
-    with _thread_lock, _process_lock():
+    """Keeps out every other thread and process that uses this data folder. It can be entered again from inside."""
+    if _is_alone.get():
         yield
+        return
+    with _thread_lock, open(f"{settings.HOME}/write.lock", "ab", buffering=0) as lock:  # noqa: PTH123
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        token = _is_alone.set(True)
+        try:
+            yield
+        finally:
+            _is_alone.reset(token)
 
 
 @contextmanager
@@ -82,7 +88,7 @@ def marks(values: Sized) -> str:
 
 
 def fetch(sql: str, values: Sequence[Any]) -> list[tuple[Any, ...]]:
-    with connection.cursor() as cursor:
+    with connections["default"].cursor() as cursor:
         cursor.execute(sql, values)
         return list(cursor.fetchall())
 
@@ -105,22 +111,32 @@ def _selecting(model: type[models.Model]) -> tuple[str, list[str], Callable[[lis
 def insert(rows: Sequence[models.Model]) -> None:
     """`bulk_create` as one prepared statement, which is several times faster for one row and for thousands."""
     if rows:
-        meta = rows[0]._meta
-        fields = [field for field in meta.concrete_fields if field is not meta.auto_field]
-        columns = ", ".join(f'"{field.column}"' for field in fields)
-        _execute(f"INSERT INTO {meta.db_table} ({columns}) VALUES ({marks(fields)})", rows, fields)
+        _execute(*_inserting(type(rows[0])), rows)
 
 
 def update(rows: Sequence[models.Model], *names: str) -> None:
     """`bulk_update` as one prepared statement."""
     if rows:
-        meta = rows[0]._meta
-        fields = [field for field in meta.concrete_fields if field.name in names]
-        columns = ", ".join(f'"{field.column}" = %s' for field in fields)
-        _execute(f"UPDATE {meta.db_table} SET {columns} WHERE {meta.pk.column} = %s", rows, [*fields, meta.pk])
+        _execute(*_updating(type(rows[0]), names), rows)
 
 
-def _execute(sql: str, rows: Sequence[models.Model], fields: Sequence["models.Field[Any, Any]"]) -> None:
+@cache
+def _inserting(model: type[models.Model]) -> tuple[str, _Fields]:
+    meta = model._meta
+    fields = tuple(field for field in meta.concrete_fields if field is not meta.auto_field)
+    columns = ", ".join(f'"{field.column}"' for field in fields)
+    return f"INSERT INTO {meta.db_table} ({columns}) VALUES ({marks(fields)})", fields
+
+
+@cache
+def _updating(model: type[models.Model], names: tuple[str, ...]) -> tuple[str, _Fields]:
+    meta = model._meta
+    fields = [field for field in meta.concrete_fields if field.name in names]
+    columns = ", ".join(f'"{field.column}" = %s' for field in fields)
+    return f"UPDATE {meta.db_table} SET {columns} WHERE {meta.pk.column} = %s", (*fields, meta.pk)
+
+
+def _execute(sql: str, fields: _Fields, rows: Sequence[models.Model]) -> None:
     database = connections["default"]
     read = attrgetter(*(field.attname for field in fields))
     values = [list(read(row)) for row in rows]
