@@ -8,6 +8,7 @@ class ActorKind(StrEnum):
     AGENT = "agent"
     OPERATOR = "operator"
     DREAM = "dream"
+    LINK = "link"
     SCHEDULE = "schedule"
 
 

@@ -9,7 +9,9 @@ from memoryreview.stores.access import Access
 _OF_EACH = 60
 
 
-def history_rows(access: Access, upcoming: Sequence[Proposal] = (), withheld: Set[str] = frozenset()) -> list[dict[str, object]]:
+def history_rows(
+    access: Access, upcoming: Sequence[Proposal] = (), withheld: Set[str] = frozenset()
+) -> list[dict[str, object]]:
     """Leaves out what was learned from the `withheld` sessions."""
     earlier = visible_proposals(access).exclude(gist="").select_related("decision").order_by("-number")
     waiting = earlier.filter(state__in=[State.PENDING, State.ACCEPTED])[:_OF_EACH]

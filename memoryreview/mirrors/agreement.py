@@ -1,21 +1,25 @@
-"""What a store and a folder on this machine last agreed on, which tells whose turn it was to change a file."""
+"""What a store and another place last agreed on, which tells whose turn it was to change a file."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping
 from pathlib import Path
 
 from django.db.models import QuerySet
 
 from memoryreview import db
+from memoryreview.audit.chain import locked
 from memoryreview.audit.models import digest
 from memoryreview.mirrors.models import Agreed
-from memoryreview.stores.models import Store, Version
+from memoryreview.mirrors.sides import Agreement
+from memoryreview.stores.current import heads
+from memoryreview.stores.models import Store
+from memoryreview.text.content import sha256
 
 
 class Place:
-    """A folder. Zips and uploads have none, and nothing is remembered of them."""
+    """A `Memo` for a folder or a hosted store. Zips and uploads have no location, and nothing is remembered of them."""
 
-    def __init__(self, store: Store, folder: Path | None) -> None:
-        self.store, self.key = store, digest(str(folder)) if folder else ""
+    def __init__(self, store: Store, location: Path | str | None) -> None:
+        self.store, self.key = store, digest(str(location)) if location else ""
 
     def _rows(self) -> QuerySet[Agreed]:
         return Agreed.objects.filter(store=self.store, place=self.key)
@@ -23,22 +27,34 @@ class Place:
     def was_imported(self) -> bool:
         return self._rows().filter(imported=True).exists()
 
-    def last_seen(self, paths: Collection[str]) -> dict[str, str]:
-        """The text that each file had on disk when it was last imported or exported."""
-        rows = self._rows().values_list("path", "text", "version__content")
-        found = (row for chunk in db.chunks(list(paths)) for row in rows.filter(path__in=chunk))
-        return {path: content if text is None else text for path, text, content in found}
+    def agreements(self) -> dict[str, Agreement]:
+        return {path: Agreement(*rest) for path, *rest in self._rows().values_list("path", "sha256", "waiting")}
 
-    def remember(self, seen: Sequence[tuple[Version, str]], *, imported: bool) -> None:
-        """Takes each file's version in the store, and its text on disk."""
-        if not self.key or not seen:
+    def texts(self, paths: Collection[str]) -> dict[str, str]:
+        rows = self._rows().exclude(sha256="").values_list("path", "text", "version__content")
+        found = (row for chunk in db.chunks(list(paths)) for row in rows.filter(path__in=chunk))
+        return {path: (content or "") if text is None else text for path, text, content in found}
+
+    def save(self, texts: Mapping[str, str | None], waiting: str = "", *, imported: bool = True) -> None:
+        if not self.key or not texts:
             return
-        shared = {"store_id": self.store.id, "place": self.key, "imported": imported or self.was_imported()}
-        rows = [
-            Agreed(path=version.path, version_id=version.id, text=None if text == version.content else text, **shared)
-            for version, text in seen
-        ]
-        with db.writing():
-            for chunk in db.chunks([row.path for row in rows]):
+        with locked(Store, self.store.id) as store:
+            current, rows = heads(store, texts), []
+            for path, text in texts.items():
+                if (text is not None or waiting) and not store.deleted_at:
+                    head = current.get(path)
+                    rows.append(
+                        Agreed(
+                            store_id=store.id,
+                            place=self.key,
+                            path=path,
+                            sha256="" if text is None else sha256(text),
+                            version_id=head.id if head else None,
+                            text=None if head and text == head.content else text,
+                            waiting=waiting,
+                            imported=imported,
+                        )
+                    )
+            for chunk in db.chunks(list(texts)):
                 self._rows().filter(path__in=chunk).delete()
             db.insert(rows)

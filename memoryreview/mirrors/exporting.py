@@ -50,7 +50,7 @@ def export_folder(access: Access, folder: Path) -> Exported:
     with db.reading():
         current = {head.path: head for head in _current(access)}
         ever = set(access.versions().exclude(path="").values_list("path", flat=True).distinct())
-    last_seen = place.last_seen(ever)
+    last_seen = place.texts(ever)
     on_disk = {path: text for path in ever if (text := _read(folder / path[1:])) is not None}
 
     def known(path: str) -> bool:
@@ -75,7 +75,7 @@ def export_folder(access: Access, folder: Path) -> Exported:
         except (Invalid, OSError) as error:
             result.skipped.append({"path": path, "why": getattr(error, "strerror", None) or str(error)})
     equal = current.keys() - {*result.kept, *(item["path"] for item in result.skipped)}
-    place.remember([(current[path], current[path].content) for path in equal], imported=False)
+    place.save({path: current[path].content for path in equal}, imported=place.was_imported())
     result.files = len(equal)
     return result
 

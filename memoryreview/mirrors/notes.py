@@ -22,8 +22,7 @@ from memoryreview.stores.models import Cause, Unimported, Version
 from memoryreview.stores.writes import Dated, Write
 from memoryreview.text import frontmatter
 from memoryreview.text.content import MAX_CONTENT_BYTES, check_content, decode, sha256
-from memoryreview.text.merge import Change, Idea, merge
-from memoryreview.text.patch import Patch
+from memoryreview.text.merge import merge_texts
 from memoryreview.text.paths import MAX_PATH_BYTES, PathSet, as_path, check_path
 
 # A clone or a download stamps every file with the present, which says nothing of when it was written.
@@ -66,7 +65,7 @@ def add_notes(access: Access, notes: Sequence[Incoming], folder: Path | None) ->
     paths, place = [note.path for note in notes], Place(access.store, folder)
     writes, skipped, taken = [], [], []
     with access.locked() as store:
-        current, last_seen = heads(store, paths), place.last_seen(paths)
+        current, last_seen = heads(store, paths), place.texts(paths)
         notes = [note for note in notes if note.content != last_seen.get(note.path)]
         pasts = _pasts(access, [note.path for note in notes])
         in_use = PathSet(paths_near(store, [path for path in paths if path not in current]))
@@ -84,8 +83,7 @@ def add_notes(access: Access, notes: Sequence[Incoming], folder: Path | None) ->
             except Refusal as refusal:
                 skipped.append((note.name, str(refusal)))
         versions = commit(access, writes, Cause.IMPORT).versions
-        current |= {version.path: version for version in versions}
-        place.remember([(current[note.path], note.content) for note in taken], imported=True)
+        place.save({note.path: note.content for note in taken})
     return len(versions), skipped
 
 
@@ -111,8 +109,7 @@ def _combined(note: Incoming, head: Version, last_seen: str | None, past: Sequen
     if note.content == head.content:
         return note.content
     if last_seen is not None:
-        edits = Idea("", "", [Change(note.path, last_seen, Patch.between(last_seen, note.content))])
-        return next((file.after for file in merge({note.path: head.content}, (), [edits]).files), None)
+        return merge_texts(last_seen, note.content, head.content)
     if sha256(note.content) in {version.sha256 for version in past}:
         raise Conflict("It is an earlier version of a file that has since changed in the store.")
     # From a place that we do not know, it may be another project's file of the same name.

@@ -11,7 +11,7 @@ from memoryreview.audit.actors import Actor
 from memoryreview.audit.models import Sealed, by, new_salt
 from memoryreview.jobs.leases import fail
 from memoryreview.jobs.models import Job, Status
-from memoryreview.mirrors.models import Agreed
+from memoryreview.mirrors.models import Agreed, HostedVersion, OutsideChange
 from memoryreview.review.models import OPEN, Decision, Proposal, State
 from memoryreview.review.states import move
 from memoryreview.stores import search_index
@@ -22,6 +22,11 @@ def erase_versions(actor: Actor, versions: Sequence[Version]) -> Sequence[Sealed
     ids = [version.id for version in versions]
     for chunk in db.chunks(ids):
         Agreed.objects.filter(version__in=chunk).delete()
+        OutsideChange.objects.filter(version__in=chunk).delete()
+        hashes = Version.objects.filter(id__in=chunk).exclude(sha256="").values("sha256")
+        HostedVersion.objects.filter(store=versions[0].store_id, sha256__in=hashes).update(
+            path="", sha256="", content=""
+        )
     blank = {"path": "", "content": "", "sha256": "", "size": 0}
     return _overwrite(versions, **blank, redacted_at=timezone.now(), redacted_by=by(actor))
 

@@ -18,6 +18,10 @@ WAITING = (State.PENDING, State.ACCEPTED)
 _TURNED_DOWN = (State.REJECTED, State.SUPERSEDED, State.REVERTED)
 
 
+class TurnedDown(Conflict):
+    pass
+
+
 def propose(access: Access, draft: Draft, bases: Mapping[str, Version]) -> Proposal:
     """One proposal from a person or an agent. If its twin is waiting already, that is returned instead."""
     proposal = checked(access, draft, bases)
@@ -27,7 +31,7 @@ def propose(access: Access, draft: Draft, bases: Mapping[str, Version]) -> Propo
         if twin := earlier_twins(access, [proposal]).get(proposal.id):
             if twin.state in WAITING:
                 return twin
-            raise Conflict(f"The same change was proposed as {twin.id}, and is {twin.state}. It needs new evidence.")
+            raise TurnedDown(f"The same change was proposed as {twin.id}, and is {twin.state}. It needs new evidence.")
         if why := out_of_date(store, ideas_of([proposal])).get(proposal.id):
             raise Conflict(f"{why} Read it again, then redo the change.")
         enqueue(access, [proposal])

@@ -103,7 +103,7 @@ def commit(
 def _check(access: Access, write: Write, cause: Cause) -> bytes | None:
     for path in {write.path, write.destination}:
         check_path(path)
-        if cause == Cause.APPLY:
+        if cause in (Cause.APPLY, Cause.RESTORE):
             access.require(Right.DECIDE, path)
         else:
             access.require_write(path)

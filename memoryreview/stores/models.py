@@ -12,6 +12,8 @@ class Store(Chain):
     description = models.TextField(default="")
     metadata = models.JSONField(default=dict)
     command_line_decides = models.BooleanField(default=True)
+    keep_sessions_days = models.PositiveIntegerField(default=0)
+    """0 keeps them for good."""
     guards = models.JSONField(default=dict)
     """By file or folder: the id of the one agent that may write there, or null where only review may change it."""
     copied_from = models.ForeignKey("self", models.PROTECT, null=True, related_name="copies")
@@ -47,6 +49,8 @@ class Cause(StrEnum):
     IMPORT = "import"
     APPLY = "apply"
     COPY = "copy"
+    SYNC = "sync"
+    RESTORE = "restore"
 
 
 class Changeset(Sealed):

@@ -96,6 +96,12 @@ def merge(files: Mapping[str, str], paths: Collection[str], ideas: Sequence[Idea
     return _Merger(files, paths).merge(ideas)
 
 
+def merge_texts(base: str, changed: str, current: str) -> str | None:
+    """`current` with the edits that led from `base` to `changed`. None if they do not land exactly."""
+    edits = Idea("", "", [Change("/", base, Patch.between(base, changed))])
+    return next((file.after for file in merge({"/": current}, (), [edits]).files), None)
+
+
 def stale_alone(files: Mapping[str, str], paths: Collection[str], ideas: Sequence[Idea]) -> dict[str, str]:
     """Why each idea would be stale even if it were the only one."""
     merger = _Merger(files, paths)

@@ -1,4 +1,5 @@
 from django.db import models
+from django.utils import timezone
 
 from memoryreview.audit.models import Attributed
 from memoryreview.stores.models import Store
@@ -14,6 +15,12 @@ class Session(Attributed):
     title = models.TextField(default="")
     source = models.CharField(max_length=64, default="")
     started_at = models.DateTimeField(null=True)
+    grown_at = models.DateTimeField(default=timezone.now)
+    """When it last gained a message here."""
+    excluded = models.BooleanField(default=False)
+    """Dreams pass over it."""
+    deleted_at = models.DateTimeField(null=True)
+    """Its title and messages are gone. The row stays, so that a linked folder does not bring it back."""
     message_count = models.PositiveIntegerField(default=0)
 
     class Meta:

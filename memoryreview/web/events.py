@@ -11,6 +11,8 @@ from memoryreview.web.names import names_of
 
 _SENTENCES = {
     "agent.added": "added the agent {holder}",
+    "change.kept": "kept a change made outside review",
+    "change.restored": "undid a change made outside review",
     "changeset.committed": "changed files",
     "dream.archived": "archived a dream",
     "dream.canceled": "canceled a dream",
@@ -22,6 +24,9 @@ _SENTENCES = {
     "grant.revoked": "took {level} from {holder}",
     "key.added": "made a key for {holder}",
     "key.revoked": "revoked a key of {holder}",
+    "link.added": "linked a {kind} copy",
+    "link.released": "chose to {choice} held deletions",
+    "link.removed": "removed a link",
     "path.opened": "opened a path to direct writes",
     "path.protected": "protected a path",
     "path.reserved": "reserved a path for {holder}",

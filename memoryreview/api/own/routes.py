@@ -9,12 +9,14 @@ from pydantic import Field
 
 from memoryreview.api.own import schemas
 from memoryreview.api.wire import KeyedRequest, answer
+from memoryreview.mirrors.outside import commit_from_outside
 from memoryreview.review.models import Proposal, State
 from memoryreview.review.outside import propose_writes, write_now, write_or_propose
 from memoryreview.review.queue import open_proposal, proposals_json, visible_proposals
 from memoryreview.stores import browse
 from memoryreview.stores import search as searching
 from memoryreview.stores.access import Right, accesses, open_store, visible_stores
+from memoryreview.stores.commit import Commit
 from memoryreview.stores.shapes import commit_json, store_json, version_json
 from memoryreview.transcripts import sessions
 from memoryreview.transcripts.models import Session
@@ -76,7 +78,10 @@ def search(
 def commit(request: KeyedRequest, body: schemas.NewCommit) -> HttpResponse:
     """Several changes, all or nothing, live at once. A 409 means that a file has changed since you read it."""
     access, writes = open_store(request.actor, body.store_id), [change.write() for change in body.changes]
-    if body.or_propose:
+    done: Commit | Proposal
+    if body.from_folder:
+        done = commit_from_outside(access, writes)
+    elif body.or_propose:
         done = write_or_propose(access, writes, reason=body.reason, session_id=body.session_id or "")
     else:
         done = write_now(access, writes, body.session_id or "")

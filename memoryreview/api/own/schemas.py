@@ -33,6 +33,9 @@ class NewCommit(Body):
     changes: list[Change] = Field(min_length=1, max_length=MAX_COMMIT_FILES)
     session_id: str | None = Field(None, description="The session in which this was written.")
     or_propose: bool = Field(False, description="If you may only propose this, send it for review and answer 202.")
+    from_folder: bool = Field(
+        False, description="These were made in a synced folder: show them as changed outside review."
+    )
     reason: str = Field("", description="For the reviewer, if it becomes a proposal.")
 
 

@@ -23,6 +23,7 @@ class Migration(migrations.Migration):
                 ("description", models.TextField(default="")),
                 ("metadata", models.JSONField(default=dict)),
                 ("command_line_decides", models.BooleanField(default=True)),
+                ("keep_sessions_days", models.PositiveIntegerField(default=0)),
                 ("guards", models.JSONField(default=dict)),
                 ("copied_for", models.CharField(default="", max_length=255)),
                 ("search_number", models.PositiveIntegerField(unique=True)),

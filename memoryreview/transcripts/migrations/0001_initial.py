@@ -24,6 +24,9 @@ class Migration(migrations.Migration):
                 ("title", models.TextField(default="")),
                 ("source", models.CharField(default="", max_length=64)),
                 ("started_at", models.DateTimeField(null=True)),
+                ("grown_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("excluded", models.BooleanField(default=False)),
+                ("deleted_at", models.DateTimeField(null=True)),
                 ("message_count", models.PositiveIntegerField(default=0)),
                 (
                     "store",

@@ -1,0 +1,144 @@
+"""The three-way reconciliation: their side, our side, and the last agreed state. No Django here.
+
+The agreed state moves only after the write that it describes, so a run can be cut short anywhere and done again.
+"""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from memoryreview.errors import Refusal
+from memoryreview.mirrors.sides import Agreement, Home, Listing, Memo, Side
+from memoryreview.stores.writes import Write
+from memoryreview.text.content import sha256
+from memoryreview.text.merge import merge_texts
+from memoryreview.text.paths import ancestors
+
+Deletions = Literal["hold", "confirm", "restore"]
+"""What to do when one side has lost all or most of its files."""
+
+_BATCH = 500
+_MANY_DELETIONS = 5
+_OPEN = ("pending", "accepted")
+_NONE = Agreement("")
+
+
+@dataclass
+class Synced:
+    pulled: list[str] = field(default_factory=list)
+    pushed: list[str] = field(default_factory=list)
+    conflicts: list[str] = field(default_factory=list)
+    """Changed on both sides, or where only review may change it. A proposal holds the other side's text."""
+    held: list[str] = field(default_factory=list)
+    skipped: list[dict[str, str]] = field(default_factory=list)
+
+
+def reconcile(theirs: Side, ours: Home, memo: Memo, deletions: Deletions = "hold") -> Synced:
+    return _Run(theirs, ours, memo).run(deletions)
+
+
+class _Run:
+    def __init__(self, theirs: Side, ours: Home, memo: Memo) -> None:
+        self.theirs, self.ours, self.memo, self.result = theirs, ours, memo, Synced()
+
+    def run(self, deletions: Deletions) -> Synced:
+        there, here, self.agreed = self.theirs.listing(), self.ours.listing(), dict(self.memo.agreements())
+        unusable = there.unusable | here.unusable
+        known = there.hashes.keys() | here.hashes.keys() | self.agreed.keys()
+        paths = {path for path in known if unusable.keys().isdisjoint([path, *ancestors(path)])}
+        self._skip({path: why for path, why in unusable.items() if why})
+        self.states = self.ours.states({agreement.waiting for agreement in self.agreed.values()} - {""})
+
+        if lost := self._lost(paths, there, here) | self._lost(paths, here, there):
+            if deletions == "hold":
+                self.result.held = sorted(lost)
+                paths -= lost
+            elif deletions == "restore":
+                # With nothing agreed, the side that still has a file gives it to the other.
+                self.memo.save(dict.fromkeys(lost))
+                self.agreed = {path: agreement for path, agreement in self.agreed.items() if path not in lost}
+
+        def is_settled(path: str) -> bool:
+            agreement = self.agreed.get(path, _NONE)
+            return not agreement.waiting and there.hashes.get(path) == here.hashes.get(path) == agreement.sha256
+
+        # Deletions first: a file may be making way for a folder of the same name.
+        unsettled = sorted((p for p in paths if not is_settled(p)), key=lambda p: (p not in self.agreed, p))
+        for at in range(0, len(unsettled), _BATCH):
+            self._settle(unsettled[at : at + _BATCH], there, here)
+        return self.result
+
+    def _lost(self, paths: Collection[str], side: Listing, other: Listing) -> set[str]:
+        """The files that have gone from one side, if that is all of them or too many to trust."""
+        agreed = [path for path in paths if self.agreed.get(path, _NONE).sha256 and not self.agreed[path].waiting]
+        gone = {path for path in agreed if path not in side.hashes and path in other.hashes}
+        moved = set(side.hashes.values())
+        vanished = {path for path in gone if self.agreed[path].sha256 not in moved}
+        is_drastic = len(vanished) == len(agreed) or len(vanished) >= max(_MANY_DELETIONS, len(agreed) / 2)
+        return gone if not side.hashes or is_drastic else set()
+
+    def _settle(self, paths: Sequence[str], there: Listing, here: Listing) -> None:
+        theirs = self.theirs.read([path for path in paths if path in there.hashes])
+        ours = self.ours.read([path for path in paths if path in here.hashes])
+        bases = self.memo.texts([path for path in paths if path in self.agreed])
+        equal: dict[str, str | None] = {}
+        pulls, pushes = [], []
+        for path in paths:
+            if (path in there.hashes) != (path in theirs) or (path in here.hashes) != (path in ours):
+                continue  # It went while we looked. The next run sees the whole picture.
+            base, their, our = bases.get(path), theirs.get(path), ours.get(path)
+            state = self.states.get(self.agreed.get(path, _NONE).waiting)
+            if their == our:
+                equal[path] = our
+            elif their == base and state in _OPEN:
+                self.result.conflicts.append(path)
+            elif their == base and state != "stale":
+                pushes.append(_write(path, their, our))
+            elif state in (*_OPEN, "stale") or not (together := _together(base, their, our)):
+                self._ask(path, their, _write(path, our, their), "was changed on both sides, in ways that clash")
+            elif not self.ours.may_write(path):
+                self._ask(path, their, _write(path, our, together[0]), "was changed where only review may change it")
+            else:
+                pulls.append(_write(path, our, together[0]))
+        self.memo.save(equal)
+        pulled = self._send(self.ours, pulls, self.result.pulled)
+        self.memo.save({write.path: theirs.get(write.path) for write in pulled})
+        pushes += [_write(w.path, theirs.get(w.path), w.content) for w in pulled if w.content != theirs.get(w.path)]
+        self.memo.save({write.path: write.content for write in self._send(self.theirs, pushes, self.result.pushed)})
+
+    def _send(self, side: Side, writes: Sequence[Write], done: list[str]) -> list[Write]:
+        failed = side.write(writes) if writes else {}
+        self._skip(failed)
+        written = [write for write in writes if write.path not in failed]
+        done += [write.path for write in written]
+        return written
+
+    def _ask(self, path: str, their: str | None, write: Write, why: str) -> None:
+        verb = "Delete" if write.content is None else "Add" if write.base_sha256 is None else "Change"
+        try:
+            waiting = self.ours.propose(
+                write,
+                f"{verb} {path[-200:]} as in the linked copy",
+                f"It {why}. Accept to take the linked copy's text, or edit it to keep parts of both. "
+                "Reject to put the store's text back in the linked copy.",
+            )
+        except Refusal as refusal:
+            self._skip({path: str(refusal)})
+        else:
+            self.memo.save({path: their}, waiting)
+            self.result.conflicts.append(path)
+
+    def _skip(self, reasons: Mapping[str, str]) -> None:
+        self.result.skipped += [{"path": path, "why": why} for path, why in reasons.items()]
+
+
+def _together(base: str | None, their: str | None, our: str | None) -> tuple[str | None] | None:
+    """Our text with their change in it, where None is a deletion. It is None itself if the changes clash."""
+    if our == base:
+        return (their,)
+    merged = None if base is None or their is None or our is None else merge_texts(base, their, our)
+    return None if merged is None else (merged,)
+
+
+def _write(path: str, old: str | None, new: str | None) -> Write:
+    return Write(path, None if old is None else sha256(old), new)

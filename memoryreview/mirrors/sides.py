@@ -1,0 +1,55 @@
+"""What a place must offer to be kept in step with a store. No Django here."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple, Protocol
+
+from memoryreview.stores.writes import Write
+
+
+@dataclass
+class Listing:
+    hashes: dict[str, str] = field(default_factory=dict)
+    """The SHA-256 of each file's text, by path."""
+    unusable: dict[str, str] = field(default_factory=dict)
+    """Why a path, and all under it, is left out. That is never read as a deletion."""
+
+
+class Side(Protocol):
+    def listing(self) -> Listing: ...
+
+    def read(self, paths: Collection[str]) -> Mapping[str, str]:
+        """Leaves out a file that has gone meanwhile."""
+
+    def write(self, writes: Sequence[Write]) -> Mapping[str, str]:
+        """Each only over the content with its base hash; none is a move. Returns why, by path, for each that failed."""
+
+
+class Home(Side, Protocol):
+    """The store, here or on a server."""
+
+    def may_write(self, path: str) -> bool: ...
+
+    def propose(self, write: Write, title: str, reason: str) -> str:
+        """Returns the proposal's id; "" if the same change was turned down before. Raises a Refusal if it cannot."""
+
+    def states(self, proposal_ids: Collection[str]) -> Mapping[str, str]:
+        """Of a proposal that a reviewer edited, the state of the edited one."""
+
+
+class Agreement(NamedTuple):
+    sha256: str
+    """Of the other side's text when it was last taken in or written. Empty where it had deleted the file."""
+    waiting: str = ""
+    """The proposal that holds that text until a person decides."""
+
+
+class Memo(Protocol):
+    """The last agreed state."""
+
+    def agreements(self) -> Mapping[str, Agreement]: ...
+
+    def texts(self, paths: Collection[str]) -> Mapping[str, str]: ...
+
+    def save(self, texts: Mapping[str, str | None], waiting: str = "") -> None:
+        """None forgets the path, unless a proposal is waiting on it."""
