@@ -7,13 +7,12 @@ from pathlib import PurePosixPath
 
 from memoryreview.errors import Invalid
 from memoryreview.transcripts.conversation import Conversation
-from memoryreview.transcripts.readers.claude_code_thread import Thread, string
-from memoryreview.transcripts.readers.fields import OPENING_TITLE_CHARACTERS, digest, is_usable_id, title_from
+from memoryreview.transcripts.readers.claude_code_thread import Thread
+from memoryreview.transcripts.readers.dialogue import STRETCH_CHARACTERS, STRETCH_TURNS, size_of
+from memoryreview.transcripts.readers.fields import OPENING_TITLE_CHARACTERS, digest, is_usable_id, string, title_from
 from memoryreview.transcripts.readers.records import Notice, Record
 
 SOURCE = "Claude Code"
-STRETCH_TURNS = 1_000
-STRETCH_CHARACTERS = 8_000_000
 
 _SPOKEN = {"user", "assistant", "attachment", "queue-operation"}
 _BOOKKEEPING = {
@@ -55,7 +54,7 @@ def read(records: Iterable[object], name: str, notice: Notice) -> Iterator[Conve
                 continue
             for turn in threads[external_id].add(record):
                 turns += 1
-                characters += len(turn.content) + _size(turn.input)
+                characters += size_of(turn)
         else:
             unknown[kind if re.fullmatch(r"[a-z_-]{1,30}", kind) else "other"] += 1
         if turns >= STRETCH_TURNS or characters >= STRETCH_CHARACTERS:
@@ -70,17 +69,6 @@ def read(records: Iterable[object], name: str, notice: Notice) -> Iterator[Conve
         raise Invalid(_why_empty(threads.values(), summaries))
     # Also without new turns, because a title can come last.
     yield from (_stretch(thread, summaries) for thread in conversations)
-
-
-def _size(value: object) -> int:
-    """Roughly, and without recursion: it only decides when a stretch is full."""
-    size, values = 0, [value]
-    for item in values:
-        if isinstance(item, str):
-            size += len(item)
-        elif isinstance(item, dict | list):
-            values += item.values() if isinstance(item, dict) else item
-    return size + len(values)
 
 
 def _stretch(thread: Thread, summaries: dict[str, str]) -> Conversation:

@@ -16,17 +16,11 @@ from memoryreview.transcripts.readers.claude_code_speakers import (
     text_of,
     without_reminders,
 )
-from memoryreview.transcripts.readers.fields import digest, moment
+from memoryreview.transcripts.readers.dialogue import MAX_WAITING
+from memoryreview.transcripts.readers.fields import digest, moment, string
 from memoryreview.transcripts.readers.records import Record
 
-MAX_WAITING = 200
-"""The most tool calls, and queued texts, that wait at one time."""
 _UUID = re.compile(r"[0-9a-fA-F-]{36}")
-
-
-def string(record: Record, field: str) -> str:
-    value = record.get(field)
-    return value if isinstance(value, str) else ""
 
 
 class Thread:

@@ -1,16 +1,64 @@
-"""Values that every format needs: times, titles and keys."""
+"""Values that every format needs: text, times, titles and keys."""
 
 import hashlib
 import json
 import re
+from contextlib import suppress
 from datetime import UTC, datetime
 
 from memoryreview.transcripts.cleaning import clean_text
+from memoryreview.transcripts.readers.records import Record
 
 MAX_ID_CHARACTERS = 200
 MAX_TITLE_CHARACTERS = 200
 OPENING_TITLE_CHARACTERS = 80
+_TEXT_PARTS = {"", "text", "input_text", "output_text", "audio_transcription"}
 _EPOCH = re.compile(r"(\d{10})(\d{3}|\d{6}|\d{9})?(\.\d+)?")
+
+
+def string(record: Record, field: str) -> str:
+    value = record.get(field)
+    return value if isinstance(value, str) else ""
+
+
+def child(record: Record, field: str) -> Record:
+    value = record.get(field)
+    return value if isinstance(value, dict) else {}
+
+
+def objects(value: object) -> list[Record]:
+    return [item for item in (value if isinstance(value, list) else [value]) if isinstance(item, dict)]
+
+
+def texts(content: object) -> list[str]:
+    """The words of a string, a part or a list of parts, without images, reasoning and tool traffic."""
+    found = []
+    for part in content if isinstance(content, list) else [content]:
+        if isinstance(part, str):
+            found.append(part)
+        elif isinstance(part, dict) and string(part, "type") in _TEXT_PARTS and not part.get("thought"):
+            found.append(string(part, "text"))
+    return [text for text in found if text.strip()]
+
+
+def joined(content: object) -> str:
+    return "\n".join(texts(content))
+
+
+def output_of(result: object) -> str:
+    """A tool's result as text: one that is data, and not parts, stays JSON."""
+    if isinstance(result, str | None) or any("type" in part for part in objects(result)):
+        return joined(result)
+    return json.dumps(result, ensure_ascii=False)
+
+
+def input_of(arguments: object) -> str | Record | None:
+    """Arguments often come as JSON in a string. As fields they can be masked by name."""
+    if isinstance(arguments, str):
+        with suppress(ValueError, RecursionError):
+            if isinstance(fields := json.loads(arguments), dict):
+                return fields
+    return arguments if isinstance(arguments, str | dict) else None
 
 
 def moment(value: object) -> datetime | None:
