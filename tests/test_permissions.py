@@ -87,6 +87,8 @@ ROUTES = [
     (f"GET {S}/history/", None, MEMBERS),
     (f"GET {S}/history/{{changeset}}/", None, AUDITORS),
     (f"GET {S}/versions/{{head}}/", None, AUDITORS),
+    (f"GET {S}/hosted/", None, MEMBERS),
+    (f"GET {S}/hosted/memver_1/", None, AUDITORS),
     (f"GET {S}/sessions/", None, AUDITORS),
     (f"GET {S}/sessions/{{session}}/", None, AUDITORS),
     (f"GET {S}/dreams/", None, MEMBERS),
@@ -185,6 +187,9 @@ def world(admin, agent, member):
     judge(owner, "accept", suggest(owner, {"/team/b.md": PRIVATE}, PRIVATE))
     proposal = suggest(owner, {"/team/c.md": PRIVATE}, PRIVATE)
     upload = Upload.objects.create(id="upl_1", store=admin.store, files=[], **by(owner.actor))
+    admin.store.hosted_versions.create(
+        remote_id="memver_1", path=head.path, sha256=head.sha256, content=PRIVATE, created_at=head.created_at
+    )
     ids = {
         "store": admin.store.id,
         "token": setup_token(),

@@ -43,7 +43,11 @@ def fill(owner, batch=""):
     see_through(dream := start_dream(owner))
     client_of(owner).post(url(owner, "import"), {"files": SimpleUploadedFile(MARKUP, b"\xff")})
     see_through(upload := Upload.objects.latest("id"))
+    hosted = owner.store.hosted_versions.create(
+        remote_id=f"memver_{batch}", path=path, sha256="0", content=MARKUP, actor_id=MARKUP, created_at=dream.created_at
+    )
     arguments = {
+        "hosted-version": hosted.remote_id,
         "file": path[1:],
         "edit-file": path[1:],
         "upload": upload.id,
@@ -71,7 +75,7 @@ def test_an_id_from_another_store_is_not_found(owner):
     pages = fill(owner)
     other = create_store(operator(), "other").store
     User.objects.update(is_admin=True)
-    for name in ("receipt", "version", "session", "dream", "proposal", "upload", "file"):
+    for name in ("receipt", "version", "hosted-version", "session", "dream", "proposal", "upload", "file"):
         assert client_of(owner).get(pages[name].replace(owner.store.id, other.id)).status_code == 404
 
 

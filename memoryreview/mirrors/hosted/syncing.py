@@ -7,6 +7,7 @@ from memoryreview.errors import Invalid
 from memoryreview.mirrors import links
 from memoryreview.mirrors.agreement import Place
 from memoryreview.mirrors.hosted.client import hosted_client, hosted_errors
+from memoryreview.mirrors.hosted.sessions import copy_sessions
 from memoryreview.mirrors.hosted.side import HostedSide
 from memoryreview.mirrors.hosted.versions import copy_versions, erased_versions
 from memoryreview.mirrors.models import Link
@@ -32,4 +33,5 @@ def sync_hosted(link: Link) -> Synced:
         agreed = Place(link.store, link.location).agreements() if erased else {}
         result = links.sync_files(link, HostedSide(client, link.location, erased, agreed), link.location)
         copy_versions(client, link)
+        copy_sessions(client, link)
         return result

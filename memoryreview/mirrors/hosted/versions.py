@@ -60,7 +60,7 @@ def _keep(access: Access, versions: Sequence[Remote]) -> None:
         known, redactions = _known(store, versions), _redactions(store)
         rows = [_row(store, version) for version in versions if version.id not in known]
         for row in rows:
-            # A redaction leaves no hash to compare with. So older text of that file is left out, unless it is still here.
+            # A redaction leaves no hash to match, so that file's older text is left out unless it is still here.
             is_suspect = any(row.created_at <= redactions[path] for path in (row.path, "") if path in redactions)
             if row.sha256 and is_suspect and not store.versions.filter(sha256=row.sha256).exists():
                 vars(row).update(_BLANK)
