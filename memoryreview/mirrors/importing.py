@@ -10,12 +10,13 @@ from dataclasses import dataclass, field
 
 from memoryreview import db
 from memoryreview.errors import Forbidden, Invalid
-from memoryreview.mirrors.layout import Layout, sort_out
+from memoryreview.mirrors.layout import Layout, is_export_file, sort_out
 from memoryreview.mirrors.notes import Incoming, add_notes, note_unimported, read_note
 from memoryreview.mirrors.sources import File, Source
 from memoryreview.stores.access import Access, Right
 from memoryreview.text.content import MAX_CONTENT_BYTES
 from memoryreview.transcripts.conversation import Conversation
+from memoryreview.transcripts.readers.dialogue import STRETCH_CHARACTERS, size_of
 from memoryreview.transcripts.readers.formats import read_conversations
 from memoryreview.transcripts.sessions import add_conversations
 
@@ -24,7 +25,7 @@ Progress = Callable[[str, int, int], None]
 # Each batch is one transaction; these bound its memory, and how long other writers wait.
 _NOTES_PER_BATCH = 2000
 _TURNS_PER_BATCH = 2000
-_CONVERSATION_KEYS = re.compile(rb'"(messages|role|sessionId|mapping|chat_messages|agentType)"')
+_CONVERSATION_KEYS = re.compile(rb'"(messages|role|sessionId|mapping|chat_messages|agentType|processed_at)"')
 
 
 @dataclass
@@ -56,8 +57,12 @@ class _Import:
         self.hashes: dict[str, int] = {}
 
     def run(self, sources: Sequence[Source]) -> Summary:
+        # A shell's `export/*` gives each file as a source of its own.
+        named = [file for source in sources if len(source.files) == 1 for file in source.files]
+        export = [file for file in named if is_export_file(file.name)]
         for source in sources:
-            layout, skipped_before = sort_out(source.files), len(self.summary.skipped)
+            layout = sort_out(source.files, export if len(source.files) == 1 else ())
+            skipped_before = len(self.summary.skipped)
             self._skip(source.skipped + layout.skipped)
             self.done += len(layout.skipped)
             self._transcripts(layout)
@@ -99,13 +104,14 @@ class _Import:
 
     def _transcripts(self, layout: Layout) -> None:
         batch: list[Conversation] = []
-        turns = 0
+        turns = characters = 0
         for conversation in self._conversations(layout):
             batch.append(conversation)
             turns += len(conversation.turns) + 1
-            if turns >= _TURNS_PER_BATCH:
+            characters += sum(map(size_of, conversation.turns))
+            if turns >= _TURNS_PER_BATCH or characters >= STRETCH_CHARACTERS:
                 self._store(batch)
-                batch, turns = [], 0
+                batch, turns, characters = [], 0, 0
         if batch:
             self._store(batch)
 

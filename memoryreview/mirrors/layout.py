@@ -1,14 +1,19 @@
 """Tells memory from transcripts by where the files lie."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from memoryreview.errors import Invalid
-from memoryreview.mirrors.sources import File
+from memoryreview.mirrors.sources import TRANSCRIPT_ENDINGS, File
 from memoryreview.text.paths import INDEX_PATH
 
 _SESSION_FOLDER = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}/(subagents|tool-results)/")
-_TRANSCRIPT_ENDINGS = (".jsonl", ".ndjson", ".json")
+_CONVERSATIONS = re.compile(r"conversations(-\d+)?\.json")
+_EXPORT_FILES = {
+    *("chat.html", "user.json", "message_feedback.json", "shared_conversations.json", "export_manifest.json"),
+    *("users.json", "projects.json", "memories.json"),
+}
 
 
 @dataclass
@@ -20,7 +25,9 @@ class Layout:
     skipped: list[tuple[str, str]] = field(default_factory=list)
 
 
-def sort_out(files: list[File]) -> Layout:
+def sort_out(files: list[File], siblings: Sequence[File] = ()) -> Layout:
+    """`siblings` are files of the same chat export that are imported on their own."""
+    extras = _export_extras({file.name for file in (*files, *siblings)})
     sessions = {file.name[: -len(".jsonl")] for file in files if file.name.lower().endswith(".jsonl")}
 
     def beside_a_session(name: str) -> bool:
@@ -30,7 +37,9 @@ def sort_out(files: list[File]) -> Layout:
     layout = Layout()
     texts = []
     for file in files:
-        if file.name.lower().endswith(_TRANSCRIPT_ENDINGS):
+        if file.name in extras:
+            layout.skipped.append((file.name, "It is part of a chat export, of which only conversations are read."))
+        elif file.name.lower().endswith(TRANSCRIPT_ENDINGS):
             layout.transcripts.append(file)
         elif beside_a_session(file.name):
             layout.skipped.append((file.name, "It is a session's saved tool output, not memory."))
@@ -43,6 +52,24 @@ def sort_out(files: list[File]) -> Layout:
         else:
             layout.skipped.append((file.name, f"It is outside the project's {layout.memory_root} folder."))
     return layout
+
+
+def is_export_file(name: str) -> bool:
+    return name in _EXPORT_FILES or _CONVERSATIONS.fullmatch(name) is not None
+
+
+def _export_extras(names: set[str]) -> set[str]:
+    """What a claude.ai or ChatGPT export holds besides conversations: the account, attachments, a copy as HTML."""
+    extras: set[str] = set()
+    for folder in {name[: name.rfind("/") + 1] for name in names if _CONVERSATIONS.fullmatch(name.split("/")[-1])}:
+        known = names & {folder + name for name in _EXPORT_FILES}
+        inside = {name for name in names if name.startswith(folder)}
+        # It may have been unpacked among notes.
+        if not known or any(f"/{name}".lower().endswith(INDEX_PATH.lower()) for name in inside):
+            extras |= known
+        else:
+            extras |= inside
+    return {name for name in extras if not _CONVERSATIONS.fullmatch(name.split("/")[-1])}
 
 
 def _memory_root(names: list[str], has_transcripts: bool) -> str:

@@ -12,11 +12,12 @@ from pathlib import Path
 from typing import IO
 
 from memoryreview.errors import Invalid
+from memoryreview.transcripts.readers.formats import read_conversations
+from memoryreview.transcripts.readers.packed import MAX_RATIO, MAX_UNPACKED_BYTES, most_unpacked
+from memoryreview.transcripts.readers.records import MAX_RECORD_CHARACTERS, OverLimit
 
 MAX_FILES = 200_000
-MAX_ZIP_BYTES = 20 * 2**30
-MAX_ZIP_RATIO = 200
-_SMALL_ZIP_BYTES = 100 * 2**20
+TRANSCRIPT_ENDINGS = (".jsonl", ".ndjson", ".json", ".jsonl.zst")
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,23 @@ def from_disk(path: Path, closing: ExitStack) -> Source:
     if not path.is_file():
         raise Invalid(f"There is no file or folder at {path}.")
     file = on_disk(path.name, str(path), path.stat())
-    return from_zip(file, closing) if is_zip(file) else Source([file], folder=path.resolve().parent)
+    if is_zip(file):
+        return from_zip(file, closing)
+    _refuse_if_over_limit(file)
+    return Source([file], folder=path.resolve().parent)
+
+
+def _refuse_if_over_limit(file: File) -> None:
+    """Like a zip bomb, such a transcript is refused before a store is made for it."""
+    name = file.name.lower()
+    if name.endswith(TRANSCRIPT_ENDINGS) and (name.endswith(".zst") or file.size > MAX_RECORD_CHARACTERS):
+        try:
+            with file.open() as stream:
+                next(read_conversations(stream, file.name, lambda _: None))
+        except OverLimit as refusal:
+            raise Invalid(f"{file.name}: {refusal}") from None
+        except (Invalid, OSError):
+            pass  # The import lists it as skipped.
 
 
 def is_zip(file: File) -> bool:
@@ -85,10 +102,10 @@ def from_zip(file: File, closing: ExitStack) -> Source:
         return Source(skipped=[(file.name, "It is not a zip file, or is damaged.")])
     members = [info for info in archive.infolist() if not info.is_dir() and not info.filename.startswith("__MACOSX/")]
     size = sum(info.file_size for info in members)
-    if len(members) > MAX_FILES or size > min(MAX_ZIP_BYTES, max(_SMALL_ZIP_BYTES, file.size * MAX_ZIP_RATIO)):
+    if len(members) > MAX_FILES or size > most_unpacked(file.size):
         raise Invalid(
             f"{file.name} unpacks to {len(members):,} files and {size // 2**20:,} MB. The limits are {MAX_FILES:,} "
-            f"files, {MAX_ZIP_BYTES // 2**30} GB, and {MAX_ZIP_RATIO} times the zip's own size."
+            f"files, {MAX_UNPACKED_BYTES // 2**30} GB, and {MAX_RATIO} times the zip's own size."
         )
     source = unwrapped(list(_members(archive, [info for info in members if not _unreadable(info)])))
     source.skipped += [(info.filename, why) for info in members if (why := _unreadable(info))]

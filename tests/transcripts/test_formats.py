@@ -39,7 +39,7 @@ def test_how_a_file_was_saved_does_not_matter(text, encoding, line_end):
         (lines(row("user", "<command-name>/exit</command-name>")), "only commands"),
         ("# Notes\n", "known format"),
         (lines({"type": "event", "payload": {}}) * 2, "known format"),
-        (lines({"projectHash": "a", "sessionId": "b", "messages": []}), "known format"),
+        (lines({"projectHash": "a", "sessionId": "b", "messages": []}), "no conversation"),
         ('{\n"messages": [,]}', r"not valid JSON \(line 2"),
         ('{"a":' * 100_000, "nested too deeply"),
     ],
@@ -90,9 +90,9 @@ def test_size_limits(monkeypatch):
     notices = []
     assert contents(ONE + lines(row("user", "a" * 2000)) + TWO, notices) == ["one", "two"]
     assert notices == ["Line 2 went past the limit of 500 characters."]
-    for indent in (None, 2):
-        with pytest.raises(Invalid, match="over 500 characters"):
-            read(json.dumps([SESSION] * 20, indent=indent))
+    with pytest.raises(Invalid, match="over 500 characters"):
+        read(json.dumps({"messages": SESSION["messages"] * 20}, indent=2))
+    assert len(read(json.dumps([SESSION] * 20))) == 20
 
 
 def test_the_stream_stays_open():

@@ -1,7 +1,5 @@
 """Reads Claude Code transcripts, a stretch at a time."""
 
-import re
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import PurePosixPath
 
@@ -10,7 +8,7 @@ from memoryreview.transcripts.conversation import Conversation
 from memoryreview.transcripts.readers.claude_code_thread import Thread
 from memoryreview.transcripts.readers.dialogue import STRETCH_CHARACTERS, STRETCH_TURNS, size_of
 from memoryreview.transcripts.readers.fields import OPENING_TITLE_CHARACTERS, digest, is_usable_id, string, title_from
-from memoryreview.transcripts.readers.records import Notice, Record
+from memoryreview.transcripts.readers.records import Notice, Record, UnknownRecords
 
 SOURCE = "Claude Code"
 
@@ -31,12 +29,12 @@ def recognises(record: Record) -> bool:
 def read(records: Iterable[object], name: str, notice: Notice) -> Iterator[Conversation]:
     threads: dict[str, Thread] = {}
     summaries: dict[str, str] = {}
-    unknown: Counter[str] = Counter()
+    unknown = UnknownRecords()
     session = PurePosixPath(name).stem
     turns = characters = 0
     for record in records:
         if not isinstance(record, dict):
-            unknown["other"] += 1
+            unknown.add("")
             continue
         kind = string(record, "type")
         if kind == "summary":
@@ -50,20 +48,18 @@ def read(records: Iterable[object], name: str, notice: Notice) -> Iterator[Conve
                 usable_id = external_id if is_usable_id(external_id) else digest(external_id)
                 threads[external_id] = Thread(usable_id, is_subagent=bool(agent))
             if kind in ("user", "assistant") and not isinstance(record.get("message"), dict):
-                unknown[f"{kind} without a message"] += 1
+                unknown.add(f"{kind} without a message")
                 continue
             for turn in threads[external_id].add(record):
                 turns += 1
                 characters += size_of(turn)
         else:
-            unknown[kind if re.fullmatch(r"[a-z_-]{1,30}", kind) else "other"] += 1
+            unknown.add(kind)
         if turns >= STRETCH_TURNS or characters >= STRETCH_CHARACTERS:
             yield from (_stretch(thread, {}) for thread in threads.values() if thread.turns and thread.is_conversation)
             turns = characters = 0
 
-    if unknown:
-        kinds = ", ".join(f"{kind}: {count:,}" for kind, count in unknown.most_common(5))
-        notice(f"Records of an unknown type were skipped ({kinds}).")
+    unknown.report(notice)
     conversations = [thread for thread in threads.values() if thread.is_conversation]
     if not conversations:
         raise Invalid(_why_empty(threads.values(), summaries))

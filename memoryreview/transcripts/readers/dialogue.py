@@ -31,6 +31,8 @@ class Dialogue:
         self.external_id = external_id if is_usable_id(external_id) else digest(external_id)
         self.scope = self.external_id
         """Conversations with the same scope share the turns that they have in common."""
+        self.started: object = None
+        """Dates the first turn if that has no time of its own."""
         self._turns: list[Turn] = []
         self._calls: dict[str, Turn] = {}
         self._openings: dict[Role, str] = {}
@@ -78,6 +80,8 @@ class Dialogue:
         self.result(call_id, "", None)
 
     def _add(self, turn: Turn, id: str, mark: str) -> None:
+        if not self._last_key:
+            turn.timestamp = turn.timestamp or moment(self.started)
         turn.key = self._last_key = digest(self.scope, id or (self._last_key, turn.role, mark))
         self._turns.append(turn)
         self._characters += size_of(turn)

@@ -61,6 +61,16 @@ def input_of(arguments: object) -> str | Record | None:
     return arguments if isinstance(arguments, str | dict) else None
 
 
+def branch(parents: dict[str, str], leaf: str) -> list[str]:
+    """The ids from the root to `leaf`, or else to the last one. Parents can be missing or form a cycle."""
+    path: dict[str, None] = {}
+    id = leaf if leaf in parents else next(reversed(parents), "")
+    while id in parents and id not in path:
+        path[id] = None
+        id = parents[id]
+    return list(reversed(path))
+
+
 def moment(value: object) -> datetime | None:
     """Reads ISO 8601, or seconds (down to nanoseconds) since 1970. A time without a zone is UTC."""
     if not isinstance(value, str | int | float):

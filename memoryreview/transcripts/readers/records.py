@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import IO, Any
 
@@ -10,16 +11,36 @@ import msgspec
 from memoryreview.errors import Invalid
 
 MAX_RECORD_CHARACTERS = 25_000_000
-"""The limit for a line, and for a file that is one JSON document."""
+"""The limit for a line, for an item of an array, and for any other JSON document."""
 MAX_RECOVERY_ATTEMPTS = 32
+TOO_DEEP = "Its JSON is nested too deeply, or holds a number too long to read."
+GARBLED = "Some characters were unreadable, and show as \ufffd. Save the file as UTF-8."
 
 Record = dict[str, Any]
 Notice = Callable[[str], None]
 Recogniser = Callable[[Record], bool]
 
-_DECODER = json.JSONDecoder(strict=False)
+DECODER = json.JSONDecoder(strict=False)
 _PADDING = re.compile(r"[\s\0\ufeff]*")
 _OBJECT_START = re.compile(r'\{ ?"')
+
+
+class OverLimit(Invalid):
+    pass
+
+
+class UnknownRecords:
+    def __init__(self) -> None:
+        self.counts: Counter[str] = Counter()
+
+    def add(self, kind: str) -> None:
+        # Anything else may be content, which is not masked yet.
+        self.counts[kind if re.fullmatch(r"[a-z_ -]{1,30}", kind) else "other"] += 1
+
+    def report(self, notice: Notice) -> None:
+        if self.counts:
+            kinds = ", ".join(f"{kind}: {count:,}" for kind, count in self.counts.most_common(5))
+            notice(f"Records of an unknown type were skipped ({kinds}).")
 
 
 class Damage:
@@ -48,15 +69,17 @@ def read_document(text: IO[str], notice: Notice) -> list[object]:
     """Reads a file whose JSON is spread over many lines."""
     document = text.read(MAX_RECORD_CHARACTERS + 1)
     if len(document) > MAX_RECORD_CHARACTERS:
-        raise Invalid(f"It is over {MAX_RECORD_CHARACTERS:,} characters, the limit for one JSON document.")
+        raise OverLimit(f"It is over {MAX_RECORD_CHARACTERS:,} characters, the limit for one JSON document.")
     try:
-        value = _DECODER.decode(document)
+        value = DECODER.decode(document)
     except json.JSONDecodeError as error:
         raise Invalid(f"It is not valid JSON (line {error.lineno:,}, column {error.colno:,}: {error.msg}).") from None
     except (RecursionError, ValueError):
-        raise Invalid("Its JSON is nested too deeply, or holds a number too long to read.") from None
+        raise Invalid(TOO_DEEP) from None
     if "\ufffd" in document:
-        notice("Some characters were unreadable, and show as \ufffd. Save the file as UTF-8.")
+        notice(GARBLED)
+    if isinstance(value, dict) and "messages" not in value and isinstance(value.get("conversations"), list):
+        value = value["conversations"]
     return value if isinstance(value, list) else [value]
 
 
@@ -90,7 +113,7 @@ def _adjacent_values(line: str, position: int) -> tuple[list[Any], int]:
     values = []
     while (padding := _PADDING.match(line, position)) and line.startswith(("{", "["), position := padding.end()):
         try:
-            value, position = _DECODER.raw_decode(line, position)
+            value, position = DECODER.raw_decode(line, position)
         except (ValueError, RecursionError):
             break
         values.append(value)

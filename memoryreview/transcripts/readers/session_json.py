@@ -7,6 +7,7 @@ from typing import Any, get_args
 from memoryreview.errors import Invalid
 from memoryreview.transcripts.cleaning import clean_text
 from memoryreview.transcripts.conversation import Conversation, Role, Turn
+from memoryreview.transcripts.readers import openai_messages
 from memoryreview.transcripts.readers.fields import (
     MAX_ID_CHARACTERS,
     OPENING_TITLE_CHARACTERS,
@@ -23,8 +24,7 @@ _ROLES: dict[str, Role] = {role: role for role in get_args(Role)}
 
 
 def recognises(record: Record) -> bool:
-    # Gemini CLI also has `messages`, of another shape.
-    return ("messages" in record and "projectHash" not in record) or isinstance(record.get("sessions"), list)
+    return "messages" in record or isinstance(record.get("sessions"), list)
 
 
 def read(records: Iterable[object], name: str, notice: Notice) -> Iterator[Conversation]:
@@ -34,7 +34,7 @@ def read(records: Iterable[object], name: str, notice: Notice) -> Iterator[Conve
     for number, data in enumerate(_sessions(records), 1):
         remarks: list[str] = []
         try:
-            conversation = _validated(data, remarks.append)
+            conversation = _validated(data, remarks.append, may_be_openai=True)
         except Invalid as error:
             skipped += 1
             remarks = [str(error)]
@@ -68,7 +68,7 @@ def _sessions(records: Iterable[object]) -> Iterator[object]:
             yield record
 
 
-def _validated(data: object, notice: Notice) -> Conversation:
+def _validated(data: object, notice: Notice, may_be_openai: bool = False) -> Conversation:
     if not isinstance(data, dict):
         raise Invalid("A session must be an object with `messages`.")
     messages = data.get("messages")
@@ -79,6 +79,10 @@ def _validated(data: object, notice: Notice) -> Conversation:
     if external_id and not is_usable_id(external_id):
         raise Invalid(f"`id` must be at most {MAX_ID_CHARACTERS} printable characters.")
     title = _field(data, "title", str, "text", "The session") or ""
+    if may_be_openai and openai_messages.is_style_of(messages):
+        if turns := openai_messages.turns_of(messages, notice):
+            return Conversation(external_id, title_from(title), openai_messages.SOURCE, turns)
+        raise Invalid("Its messages hold no text.")
     turns = [_turn(message, f"Message {number:,}") for number, message in enumerate(messages, 1)]
     undated = [
         number

@@ -1,0 +1,80 @@
+import json
+import zipfile
+from contextlib import ExitStack
+
+import pytest
+
+from memoryreview.errors import Invalid
+from memoryreview.mirrors import sources
+from memoryreview.transcripts.readers import arrays, packed, records
+from tests.mirrors.test_import_export import bring, lay
+from tests.transcripts.writers import WRITERS, chatgpt_chat, claude_ai_chat, codex
+
+HELLO = [("user", "hello"), ("assistant", "hi")]
+CHATGPT = {
+    "conversations-000.json": json.dumps([chatgpt_chat(HELLO, id="a")]),
+    "conversations-001.json": json.dumps([chatgpt_chat(HELLO, id="b")]),
+    "chat.html": "<p>hello</p>",
+    "user.json": '{"email": "a@example.com"}',
+    "file-1-notes.md": "An attachment",
+}
+CLAUDE_AI = {
+    "conversations.json": json.dumps([claude_ai_chat(HELLO, id="a"), claude_ai_chat(HELLO, id="b")]),
+    "memories.json": '[{"conversations_memory": "Likes tea"}]',
+    "users.json": "[]",
+}
+
+
+def zipped(path, contents):
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in contents.items():
+            archive.writestr(name, content)
+    return path
+
+
+@pytest.mark.parametrize("write", WRITERS)
+def test_importing_again_adds_only_what_is_new(owner, tmp_path, write):
+    for exchange, grown in ((HELLO, 1), (HELLO, 0), (HELLO * 2, 1)):
+        assert bring(owner, lay(tmp_path, {"a.json": write(exchange)})).sessions == grown
+    assert owner.store.sessions.get().message_count == 4
+
+
+@pytest.mark.parametrize("export", [CHATGPT, CLAUDE_AI])
+def test_an_export_gives_sessions_and_no_memory(owner, tmp_path, export):
+    for path in (zipped(tmp_path / "export.zip", export), lay(tmp_path / "export", export)):
+        assert bring(owner, path).memories == 0
+    assert owner.store.sessions.count() == 2
+
+
+def test_an_export_among_notes_or_named_file_by_file_leaves_only_the_notes(owner, tmp_path):
+    lay(tmp_path, {**CLAUDE_AI, "chat.html": "<p>", "MEMORY.md": "- a\n"})
+    assert bring(owner, *tmp_path.iterdir()).memories == 1
+    assert bring(owner, lay(tmp_path, {"a.md": "a\n"})).memories == 1
+
+
+def test_a_cut_export_keeps_its_whole_conversations(owner, tmp_path):
+    summary = bring(owner, lay(tmp_path, {"conversations.json": CLAUDE_AI["conversations.json"][:-20]}))
+    assert summary.sessions == 1
+    assert "not valid JSON" in summary.skipped[0]["why"]
+
+
+def test_a_compressed_rollout_is_the_same_session(owner, tmp_path):
+    data = packed.zstd.compress(codex(HELLO).encode())
+    summary = bring(owner, lay(tmp_path, {"a.jsonl": codex(HELLO), "b.jsonl.zst": data, "c.jsonl.zst": data[:-9]}))
+    assert (summary.sessions, summary.memories, owner.store.sessions.get().message_count) == (1, 0, 2)
+    assert [item["path"] for item in summary.skipped] == ["c.jsonl.zst"]
+
+
+def test_what_is_past_a_limit_is_refused_before_anything_is_stored(owner, tmp_path, monkeypatch):
+    monkeypatch.setattr(packed, "_SMALL_BYTES", 1000)
+    monkeypatch.setattr(arrays, "_CHUNK", 100)
+    for module in (records, sources):
+        monkeypatch.setattr(module, "MAX_RECORD_CHARACTERS", 1000)
+    bomb = codex(HELLO) + "\n" * 2_000_000
+    zipped(tmp_path / "bomb.zip", {"a.jsonl": bomb})
+    long = json.dumps([chatgpt_chat(HELLO * 50)])
+    lay(tmp_path, {"bomb.jsonl.zst": packed.zstd.compress(bomb.encode()), "long.json": long})
+    for path in tmp_path.iterdir():
+        with ExitStack() as closing, pytest.raises(Invalid, match="limit"):
+            sources.from_disk(path, closing)
+    assert bring(owner, tmp_path).sessions == 0
