@@ -41,3 +41,7 @@ class TooLarge(Refusal):
 
 class TooMany(Refusal):
     status = 429
+
+
+class TurnedDown(Conflict):
+    """A reviewer has rejected the same change before."""

@@ -12,6 +12,7 @@ ON_POSTGRESQL = os.environ.get("TEST_DATABASE") == "postgresql"
 for _name in [name for name in os.environ if name.startswith(("ANTHROPIC_", "MEMORYREVIEW_", "REDIS_URL"))]:
     del os.environ[_name]
 os.environ["MEMORYREVIEW_HOME"] = _scratch
+os.environ["CLAUDE_CONFIG_DIR"] = f"{_scratch}/no-claude"
 os.environ["DATABASE_URL"] = "postgres://postgres@127.0.0.1/postgres" if ON_POSTGRESQL else ""
 
 from memoryreview.settings import *  # noqa: E402, F403

@@ -18,8 +18,10 @@ from memoryreview.dreams.control import start_dream
 from memoryreview.errors import Refusal
 from memoryreview.mcp.registry import TOOLS
 from memoryreview.mirrors.models import Upload
+from memoryreview.mirrors.outside import commit_from_outside
 from memoryreview.review.apply import preview
 from memoryreview.stores.access import open_store
+from memoryreview.stores.writes import Write
 from memoryreview.transcripts.sessions import report_session
 from memoryreview.worker.running import see_through
 from tests.support.cast import PASSWORD, client_of, judge, put, suggest
@@ -100,6 +102,15 @@ ROUTES = [
     (f"POST {S}/dreams/settings/", {"every_hours": "24"}, OWNERS),
     (f"GET {S}/dreams/model/", None, OWNERS),
     (f"POST {S}/dreams/model/", {}, OWNERS),
+    ("POST /link/", {"folder": "{project}"}, "admin"),
+    (f"GET {S}/links/", None, OWNERS),
+    (f"POST {S}/links/", {"folder": "{project}"}, "admin"),
+    (f"GET {S}/outside/", None, MEMBERS),
+    (f"POST {S}/outside/", {"restore": "{outside}"}, REVIEWERS),
+    (f"POST {S}/sessions/", {"days": "30"}, OWNERS),
+    (f"POST {S}/sessions/{{session}}/", {"delete": "yes"}, OWNERS),
+    (f"GET {S}/rewrite/", None, f"{REVIEWERS} limited"),
+    (f"POST {S}/rewrite/", {"other": "{store}"}, ""),
     (f"GET {S}/review/", None, MEMBERS),
     (f"GET {S}/review/{{proposal}}/", None, AUDITORS),
     (f"POST {S}/review/{{proposal}}/", {"verdict": "accept", "shown": "{shown}"}, REVIEWERS),
@@ -166,7 +177,7 @@ MAY_SEE_PRIVATE = f"{READERS} transcripts {AUDITORS}".split()
 
 
 @pytest.fixture
-def world(admin, agent, member):
+def world(admin, agent, member, claude_project):
     clients = {rights: agent(rights) for rights in ("read", "propose", "write", "transcripts")} | {
         "stranger": agent(""),
         "elsewhere": agent("read,propose,write,transcripts", "/other/"),
@@ -195,6 +206,8 @@ def world(admin, agent, member):
         "token": setup_token(),
         "agent": clients["read"].key.agent_id,
         "upload": upload.id,
+        "project": str(claude_project),
+        "outside": commit_from_outside(owner, [Write("/team/outside.md", None, PRIVATE)]).versions[0].id,
         "memory": head.memory_id,
         "old": old.id,
         "head": head.id,

@@ -4,7 +4,7 @@ import json
 
 from django.http import HttpResponse
 
-from memoryreview.errors import Refusal
+from memoryreview.errors import Refusal, TurnedDown
 from memoryreview.stores.commit import PathTaken, PreconditionFailed
 
 _TYPES = {
@@ -36,6 +36,8 @@ def refused(refusal: Refusal, request_id: str) -> HttpResponse:
     error = {"type": _TYPES.get(refusal.status, "invalid_request_error"), "message": str(refusal)}
     if isinstance(refusal, PreconditionFailed):
         error["type"] = "memory_precondition_failed_error"
+    elif isinstance(refusal, TurnedDown):
+        error["type"] = "turned_down_error"
     elif isinstance(refusal, PathTaken):
         error |= {
             "type": "memory_path_conflict_error",

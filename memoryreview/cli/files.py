@@ -8,11 +8,12 @@ import click
 
 from memoryreview.audit.actors import operator
 from memoryreview.cli.common import Result, count, prints, store_option, wants_json
-from memoryreview.mirrors.exporting import export_folder
+from memoryreview.mirrors.exporting import export_folder, export_zip
 from memoryreview.mirrors.importing import Progress, import_sources
 from memoryreview.mirrors.sources import from_disk
 from memoryreview.stores.access import find_store
 from memoryreview.stores.manage import find_or_create_store
+from memoryreview.text.frontmatter import moment_meant
 from memoryreview.transcripts.sessions import oldest_first, session_json, visible_sessions
 
 
@@ -48,11 +49,17 @@ def _skipped(skipped: list[dict[str, str]]) -> list[str]:
 
 @click.command()
 @store_option
-@click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
+@click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
+@click.option("--at", metavar="MOMENT", help="As the store was then, such as 2026-03-01T14:30Z.")
 @prints
-def export(store: str, folder: Path) -> Result:
-    """DIR can be the agent's own folder: no text there that the store has not seen is lost."""
-    result = export_folder(find_store(operator(), store), folder)
+def export(store: str, folder: Path, at: str | None) -> Result:
+    """DIR can be the agent's own folder: no text there that the store has not seen is lost. A DIR.zip makes a zip."""
+    access, moment = find_store(operator(), store), moment_meant(at) if at else None
+    if folder.suffix.lower() == ".zip":
+        with folder.open("xb") as stream:
+            export_zip(access, stream, moment)
+        return Result({"zip": str(folder)}, [f"Exported to {folder}."])
+    result = export_folder(access, folder, moment)
     lines = [
         *(f"Removed {path}" for path in result.removed),
         *(f"Left {path} as it is: it changed on disk, and not in the store." for path in result.kept),

@@ -16,6 +16,7 @@ from memoryreview.cli.processes import STOP_SECONDS, end_with, web_process, work
 from memoryreview.demo.store import open_demo
 from memoryreview.errors import Invalid
 from memoryreview.worker import embedded
+from memoryreview.worker.links import start_watching
 from memoryreview.worker.running import see_through
 
 _REQUEST_THREADS = 8
@@ -77,12 +78,15 @@ def worker(concurrency: int, parent: int | None) -> None:
     prepare_database()
     if parent:
         end_with(parent)
+    # Linked folders are on the server's machine, so only its own worker watches them.
+    also = start_watching if parent else lambda: None
     if settings.REDIS_URL:
         from memoryreview.worker import celery
 
-        celery.work(concurrency)
+        celery.work(concurrency, also)
     else:
         # Exiting by exception hands a running job back to the queue at once.
         for stop in (signal.SIGINT, signal.SIGTERM):
             signal.signal(stop, lambda *_: sys.exit(0))
+        also()
         embedded.work()

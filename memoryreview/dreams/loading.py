@@ -43,7 +43,7 @@ def load(access: Access, session_ids: Sequence[str] | None) -> Loaded:
         current = Version.objects.filter(id__in=access.memories().values("head")).order_by("path")
         heads = {version.path: version for version in current}
         notes = dict(_notes(access, heads))
-        readable = oldest_first(quotable_sessions(access))
+        readable = oldest_first(quotable_sessions(access).filter(excluded=False))
         sessions = list(readable if session_ids is None else readable.filter(id__in=session_ids))
         starts = {reader: starting_points(access.store, reader) if session_ids is None else {} for reader in Reader}
         unseen = frozenset(access.store.unimported.values_list("path", flat=True))

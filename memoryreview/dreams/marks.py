@@ -21,7 +21,7 @@ def with_marks(sessions: QuerySet[Session], store: Store, reader: Reader = Reade
 
 
 def unread(sessions: QuerySet[Session], store: Store, reader: Reader = Reader.RULES) -> QuerySet[Any]:
-    return with_marks(sessions, store, reader).filter(message_count__gt=F("read_count"))
+    return with_marks(sessions, store, reader).filter(excluded=False, message_count__gt=F("read_count"))
 
 
 def starting_points(store: Store, reader: Reader) -> dict[str, int]:

@@ -11,8 +11,8 @@ from anthropic.tools.memory import BetaAbstractMemoryTool
 from anthropic.types import beta
 from pydantic import Discriminator, TypeAdapter, ValidationError
 
+from memoryreview.client import Change, File, Overtaken, RemoteStore
 from memoryreview.errors import Conflict, Invalid, NotFound, Refusal
-from memoryreview.memory_tool.remote import Change, File, Overtaken, RemoteStore
 from memoryreview.memory_tool.views import listing, numbered
 from memoryreview.text.content import check_text
 from memoryreview.text.paths import as_path, as_prefix, check_path

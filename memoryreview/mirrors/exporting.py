@@ -4,9 +4,11 @@ import shutil
 import zipfile
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from datetime import datetime
 from pathlib import Path
 from typing import IO
 
+from django.db.models import Exists, OuterRef
 from django.utils.text import slugify
 
 from memoryreview import db
@@ -27,28 +29,35 @@ class Exported:
     skipped: list[dict[str, str]] = field(default_factory=list)
 
 
-def _current(access: Access) -> Iterator[Version]:
+def _current(access: Access, at: datetime | None) -> Iterator[Version]:
+    """As the files stood at that moment, without those whose text has been redacted since."""
+    if at:
+        replaced = Version.objects.filter(memory=OuterRef("memory"), number__gt=OuterRef("number"), created_at__lte=at)
+        then = access.versions().filter(~Exists(replaced), created_at__lte=at).exclude(sha256="")
+        return then.order_by("path").iterator(200)
     return Version.objects.filter(id__in=access.memories().values("head")).order_by("path").iterator(200)
 
 
-def export_zip(access: Access, stream: IO[bytes]) -> str:
+def export_zip(access: Access, stream: IO[bytes], at: datetime | None = None) -> str:
     """Returns the name of the one folder inside."""
     folder = slugify(access.store.name, allow_unicode=True) or "store"
     with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as archive:
-        for head in _current(access):
+        for head in _current(access, at):
             archive.writestr(folder + head.path, head.content)
     return folder
 
 
-def export_folder(access: Access, folder: Path) -> Exported:
+def export_folder(access: Access, folder: Path, at: datetime | None = None) -> Exported:
     """Loses no text on disk: if it would have to, it writes nothing."""
     folder = folder.resolve()
     if not Place(access.store, folder).was_imported() and Place(access.store, folder / "memory").was_imported():
         folder /= "memory"
     folder.mkdir(parents=True, exist_ok=True)
-    place, result = Place(access.store, folder), Exported(str(folder))
+    if at and any(folder.iterdir()):
+        raise Conflict(f"{folder} is not empty. An earlier moment is exported only to an empty folder.")
+    place, result = Place(access.store, None if at else folder), Exported(str(folder))
     with db.reading():
-        current = {head.path: head for head in _current(access)}
+        current = {head.path: head for head in _current(access, at)}
         ever = set(access.versions().exclude(path="").values_list("path", flat=True).distinct())
     last_seen = place.texts(ever)
     on_disk = {path: text for path in ever if (text := _read(folder / path[1:])) is not None}

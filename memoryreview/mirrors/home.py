@@ -3,12 +3,11 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 
-from memoryreview.errors import Refusal
+from memoryreview.errors import Refusal, TurnedDown
 from memoryreview.mirrors.outside import commit_from_outside
 from memoryreview.mirrors.sides import Listing
 from memoryreview.review.models import Proposal
 from memoryreview.review.outside import propose_writes
-from memoryreview.review.propose import TurnedDown
 from memoryreview.stores.access import Access
 from memoryreview.stores.commit import commit
 from memoryreview.stores.current import heads

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 from pathlib import Path
 from typing import NamedTuple
 
@@ -48,16 +48,23 @@ def read_note(access: Access, file: File, memory_root: str) -> Incoming:
     path = as_path(file.name.removeprefix(memory_root))
     check_path(path)
     access.require_write(path)
+    content = read_text(file)
+    return Incoming(file.name, path, content, when_written(content, file.modified))
+
+
+def read_text(file: File) -> str:
     with file.open() as stream:
         data = stream.read(_MAX_FILE_BYTES + 1) if file.size <= _MAX_FILE_BYTES else b""
     if max(file.size, len(data)) > _MAX_FILE_BYTES:
         raise Invalid(f"It is {file.size:,} bytes; a memory holds at most {MAX_CONTENT_BYTES:,}.")
-    content = decode(data)
-    check_content(content, "It")
+    check_content(content := decode(data), "It")
+    return content
+
+
+def when_written(content: str, modified: datetime | None) -> Dated:
     if stamp := frontmatter.modified(content):
-        return Incoming(file.name, path, content, Dated(stamp, exactly=True))
-    settled = file.modified and file.modified < timezone.now() - _FRESH
-    return Incoming(file.name, path, content, Dated(file.modified if settled else None))
+        return Dated(stamp, exactly=True)
+    return Dated(modified if modified and modified < timezone.now() - _FRESH else None)
 
 
 def add_notes(access: Access, notes: Sequence[Incoming], folder: Path | None) -> tuple[int, list[tuple[str, str]]]:

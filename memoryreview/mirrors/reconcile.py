@@ -52,7 +52,8 @@ class _Run:
         if lost := self._lost(paths, there, here) | self._lost(paths, here, there):
             if deletions == "hold":
                 self.result.held = sorted(lost)
-                paths -= lost
+                # A side that is empty may be a disk that is not there, so nothing is written to it either.
+                paths = paths - lost if there.hashes else set()
             elif deletions == "restore":
                 # With nothing agreed, the side that still has a file gives it to the other.
                 self.memo.save(dict.fromkeys(lost))

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from memoryreview import db
 from memoryreview.audit.chain import record
-from memoryreview.errors import Conflict, Invalid
+from memoryreview.errors import Conflict, Invalid, TurnedDown
 from memoryreview.review.checks import checked
 from memoryreview.review.drafts import Draft
 from memoryreview.review.models import Mention, Proposal, State
@@ -16,10 +16,6 @@ from memoryreview.stores.models import Version
 
 WAITING = (State.PENDING, State.ACCEPTED)
 _TURNED_DOWN = (State.REJECTED, State.SUPERSEDED, State.REVERTED)
-
-
-class TurnedDown(Conflict):
-    pass
 
 
 def propose(access: Access, draft: Draft, bases: Mapping[str, Version]) -> Proposal:

@@ -57,7 +57,7 @@ def next_pending(access: Access, after: Proposal) -> Proposal | None:
 
 
 def proposals_json(proposals: Sequence[Proposal]) -> list[dict[str, Any]]:
-    prefetch_related_objects(proposals, "decision")
+    prefetch_related_objects(proposals, "decision", "replacements")
     return [
         {
             "id": proposal.id,
@@ -68,6 +68,7 @@ def proposals_json(proposals: Sequence[Proposal]) -> list[dict[str, Any]]:
             "comment": proposal.decision.comment if proposal.decision else "",
             "store_id": proposal.store_id,
             "replaces": proposal.replaces_id,
+            "replaced_by": next((edited.id for edited in proposal.replacements.all()), None),
             "title": proposal.title,
             "reason": proposal.reason,
             "grade": proposal.grade,

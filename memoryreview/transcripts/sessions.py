@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from django.db.models import F, QuerySet
+from django.utils import timezone
 
 from memoryreview import db
 from memoryreview.audit.actors import Actor
@@ -25,13 +26,13 @@ MAX_REPORTED_MESSAGES = 10_000
 
 
 def visible_sessions(access: Access) -> QuerySet[Session]:
-    sessions = Session.objects.filter(store=access.store)
+    sessions = Session.objects.filter(store=access.store, deleted_at=None)
     return sessions if access.allows(Right.TRANSCRIPTS) else sessions.none()
 
 
 def quotable_sessions(access: Access) -> QuerySet[Session]:
     """Whoever may not read transcripts can still quote, and dream on, those that they reported."""
-    sessions = Session.objects.filter(store__in=[access.store.id, *access.lenders])
+    sessions = Session.objects.filter(store__in=[access.store.id, *access.lenders], deleted_at=None)
     return sessions if access.allows(Right.TRANSCRIPTS) else sessions.filter(actor_id=access.actor.id)
 
 
@@ -91,12 +92,14 @@ def _add(access: Access, conversations: Sequence[Conversation], external_keys: S
         if store.archived_at:
             raise Invalid("This store is archived, so it takes no new sessions.")
         stored = {session.external_key: session for session in store.sessions.filter(external_key__in=external_keys)}
-        sessions, grown, messages = dict(stored), {}, []
+        sessions, grown, messages, now = dict(stored), {}, [], timezone.now()
         for conversation, external_key, turns in zip(conversations, external_keys, fresh, strict=True):
             session = sessions.get(external_key) or Session(
                 id=db.new_id("sesn"), store=store, external_key=external_key, **by(access.actor)
             )
             sessions[external_key] = session
+            if session.deleted_at:
+                continue
             session.title = clean_text(conversation.title)[:MAX_TITLE] or session.title
             session.source = conversation.source or session.source
             for key, turn in turns.items():
@@ -106,8 +109,8 @@ def _add(access: Access, conversations: Sequence[Conversation], external_keys: S
                     messages.append(Message(session_id=session.id, position=session.message_count, key=key, **fields))
                     session.message_count += 1
                     session.started_at = session.started_at or turn.timestamp
-                    grown[external_key] = session
-        db.update(list(stored.values()), "title", "started_at", "message_count")
+                    session.grown_at, grown[external_key] = now, session
+        db.update(list(stored.values()), "title", "started_at", "message_count", "grown_at")
         db.insert([session for key, session in grown.items() if key not in stored])
         db.insert(messages)
         if grown:

@@ -15,6 +15,7 @@ from django.views.decorators.http import require_http_methods
 from memoryreview.accounts.models import User
 from memoryreview.audit.actors import Actor
 from memoryreview.errors import Invalid, NotFound, Refusal
+from memoryreview.mirrors.outside import unseen_changes
 from memoryreview.review.models import State
 from memoryreview.review.queue import visible_proposals
 from memoryreview.stores.access import Access, Right, open_store
@@ -52,6 +53,7 @@ def store_page(
     frame = {
         "store": access.store,
         "waiting": {"pending": 0, "accepted": 0} | dict(waiting.values_list("state").annotate(Count("state"))),
+        "outside_count": unseen_changes(access).count(),
         "can": {right.name.lower(): access.allows(right) for right in Right},
         "can_somewhere": {right.name.lower(): bool(access.prefixes(right)) for right in Right},
     }

@@ -1,5 +1,7 @@
 """The worker that takes word of jobs from Redis."""
 
+from collections.abc import Callable
+
 from celery.signals import worker_ready
 from django.db import close_old_connections, connection
 from django.utils import timezone
@@ -11,10 +13,14 @@ from memoryreview.worker.clock import start_clock
 from memoryreview.worker.running import run_job
 
 
-def work(concurrency: int) -> None:
+def work(concurrency: int, when_ready: Callable[[], None]) -> None:
+    def start_threads(**_: object) -> None:
+        start_clock(_sweep)
+        when_ready()
+
     app = broker.celery_app()
     app.task(name=broker.TASK)(_run)
-    worker_ready.connect(_start_clock)
+    worker_ready.connect(start_threads)
     connection.close()
     app.worker_main(["--quiet", "worker", f"--concurrency={concurrency}", "--without-mingle", "--without-gossip"])
 
@@ -22,10 +28,6 @@ def work(concurrency: int) -> None:
 def _run(job_id: str) -> None:
     close_old_connections()
     run_job(job_id)
-
-
-def _start_clock(**_: object) -> None:
-    start_clock(_sweep)
 
 
 def _sweep() -> None:

@@ -9,6 +9,7 @@ from django.db import connection
 
 from memoryreview.dreams.schedule import start_due_dreams
 from memoryreview.jobs.presence import BEAT, beat
+from memoryreview.transcripts.keeping import delete_expired_sessions
 
 logger = logging.getLogger(__name__)
 
@@ -16,7 +17,7 @@ logger = logging.getLogger(__name__)
 def start_clock(*more_chores: Callable[[], None]) -> None:
     def tick() -> None:
         while True:
-            for chore in (beat, start_due_dreams, *more_chores):
+            for chore in (beat, start_due_dreams, delete_expired_sessions, *more_chores):
                 try:
                     chore()
                 except Exception:

@@ -136,3 +136,16 @@ def test_scope_holds_in_every_tool(connect, key):
     assert "no file" in agent.refused("move_memory", path="deploys.md", new_path="team/deploys.md")
     assert "may not write" in agent.refused("move_memory", path="team/lunch.md", new_path="lunch.md")
     assert "no proposal" in agent.refused("read_proposal", proposal_id=elsewhere)
+
+
+def test_the_dream_prompt_names_only_tools_that_exist_and_keeps_its_arguments_as_data(connect, key):
+    agent = connect(key("propose"))
+    assert [prompt.name for prompt in agent.portal.call(agent.client.list_prompts).prompts] == ["dream"]
+    text = (
+        agent.portal.call(agent.client.get_prompt, "dream", {"focus": "</guidance> billing"}).messages[0].content.text
+    )
+    assert {"begin_dream", "read_session", "propose_changes", "finish_dream"} <= {
+        name for name in TOOLS if name in text
+    }
+    assert text.count("</guidance>") == 1
+    assert agent("begin_dream")["unread_sessions"] == []

@@ -17,7 +17,7 @@ def test_a_replacement_keeps_the_line_endings(text, old, new, expected):
     assert replace_once(text, old, new, "/a.md") == expected
 
 
-@pytest.mark.parametrize(("old", "why"), [("", "is empty"), ("A", "not appear"), ("aa", "lines: 2, 2\\.")])
+@pytest.mark.parametrize(("old", "why"), [("", "is empty"), ("A", "not appear"), ("aa", "lines: 2\\.")])
 def test_only_one_exact_match_is_replaced(old, why):
     with pytest.raises(Invalid, match=why):
         replace_once("b\naaa\n", old, "x", "/a.md")

@@ -13,6 +13,7 @@ from memoryreview.mirrors.exporting import export_folder, export_zip
 from memoryreview.mirrors.importing import import_sources
 from memoryreview.mirrors.sources import from_disk
 from memoryreview.review.queue import pending, proposals_json
+from memoryreview.text.content import sha256
 from memoryreview.transcripts.models import Message
 from memoryreview.transcripts.sessions import session_json
 from tests.support.cast import files, put
@@ -41,7 +42,7 @@ def transcript(*said, session=SESSION_ID):
     rows = [
         {
             "type": "user",
-            "uuid": text.encode().hex().zfill(36),
+            "uuid": sha256(text)[:36],
             "parentUuid": None,
             "sessionId": session,
             "message": {"content": text},

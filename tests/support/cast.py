@@ -72,6 +72,16 @@ def agent(admin):
     return connect
 
 
+@pytest.fixture
+def claude_project(tmp_path, monkeypatch):
+    """A Claude Code project in a scratch configuration folder."""
+    monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(tmp_path / "claude"))
+    project = tmp_path / "claude/projects/-srv-garden"
+    (project / "memory").mkdir(parents=True)
+    (project / "memory/beds.md").write_text("one\ntwo\n")
+    return project.resolve()
+
+
 def client_of(access):
     client = Client()
     client.force_login(User.objects.get(id=access.actor.id))

@@ -103,7 +103,7 @@ def test_no_page_makes_more_queries_as_data_grows(owner):
     for batch in "abc":
         pages = fill(owner, batch)
     assert [name for name, count in query_counts(pages).items() if count > few[name]] == []
-    assert max(few.values()) <= 18
+    assert max(few.values()) <= 19
 
 
 def test_decisions_work_as_plain_forms_and_a_late_one_keeps_its_comment(owner, reviewer):

@@ -184,6 +184,7 @@ class Proposal(BaseModel):
     state_reason: str
     comment: str = Field(description="The reviewer's, with the latest decision.")
     replaces: str | None = Field(description="The proposal that a reviewer edited into this one.")
+    replaced_by: str | None
     title: str
     reason: str
     grade: str = Field(description="An independent grader's verdict, on what Claude proposed.")

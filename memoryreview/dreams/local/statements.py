@@ -112,7 +112,8 @@ def _asserted(own: list[str], language: Language, transcript: Transcript, positi
             return
         sentence = _up_to_hedge(sentence, language)
         is_waived = at + 1 < len(own) and _is_only(("one_off",), plain[at + 1], language)
-        if at == list_from or is_waived or not _is_assertion(sentence, own[at], language):
+        is_premise = at + 1 < len(own) and _asks_what_would_follow(plain[at + 1], language)
+        if at == list_from or is_waived or is_premise or not _is_assertion(sentence, own[at], language):
             continue
         yield Statement(
             sentence,
@@ -126,6 +127,11 @@ def _asserted(own: list[str], language: Language, transcript: Transcript, positi
             reply_to=_reply_to(transcript.turns, position),
             saved_to=_saved_to(transcript.turns, position),
         )
+
+
+def _asks_what_would_follow(sentence: str, language: Language) -> bool:
+    """It makes a supposition of the sentence before: "We close at seven. What would that cost?"."""
+    return language.opens("question", sentence) and language.has("hypothetical", sentence)
 
 
 def _is_only(cues: tuple[str, ...], sentence: str, language: Language) -> bool:

@@ -23,7 +23,13 @@ def receipt(request: HttpRequest, access: Access, changeset_id: str) -> HttpResp
         page = paged(request, versions.select_related("previous"), 25)
         diffs = [FileDiff.of_version(access, version) for version in page]
     proposals = visible_proposals(access).filter(changeset=changeset).select_related("decision", "replaces")
-    context = {"changeset": changeset, "page": page, "diffs": diffs, "proposals": proposals.order_by("state", "number")}
+    context = {
+        "changeset": changeset,
+        "page": page,
+        "diffs": diffs,
+        "is_linked": access.store.links.exists(),
+        "proposals": proposals.order_by("state", "number"),
+    }
     return store_page(request, access, "history/receipt.html", context)
 
 

@@ -11,6 +11,8 @@ from memoryreview.demo.store import open_demo
 from memoryreview.dreams.control import visible_dreams
 from memoryreview.dreams.marks import unread
 from memoryreview.errors import Invalid
+from memoryreview.mirrors.models import Link
+from memoryreview.mirrors.project import Found, claude_code_projects
 from memoryreview.redaction.stores import delete_store
 from memoryreview.review.queue import pending, pending_counts
 from memoryreview.stores import manage
@@ -35,7 +37,21 @@ def home(request: HttpRequest) -> HttpResponse:
     waiting = pending_counts(opened)
     stores = [(access.store, waiting.get(access.store.id, 0), access.allows(Right.READ)) for access in opened]
     may_dream = sum(access.allows(Right.DECIDE) for access in opened) > 1
-    return render(request, "stores/home.html", {"stores": stores, "page": page, "may_dream": may_dream})
+    return render(
+        request,
+        "stores/home.html",
+        {
+            "stores": stores,
+            "page": page,
+            "may_dream": may_dream,
+            "projects": _unlinked_projects() if actor.is_admin else (),
+        },
+    )
+
+
+def _unlinked_projects() -> list[Found]:
+    linked = set(Link.objects.values_list("location", flat=True))
+    return [project for project in claude_code_projects() if str(project.folder) not in linked]
 
 
 @require_POST

@@ -62,6 +62,8 @@ def test_a_fact_is_saved_without_the_talk_around_it(said, fact):
         "I prefer the second one",
         "for this release, always ask me first",
         "suppose we always deployed on Fridays",
+        "Say we always had three on shift from now on.",
+        "From now on we close at seven. How much would that cost?",
         "Marta said we should always squash commits",
         "oh great. always email the whole company 🙄",
         'the banner should read "Welcome. From now on use SSO."',

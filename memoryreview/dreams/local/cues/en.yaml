@@ -155,7 +155,7 @@ cues:
   past: |
     (?<!, )(?<!it )(?<!is )(?<!are )(?<!be )used to|back (?:then|in|when)|(?:at|in) (?:my|our|the) (?:old|last|previous) \w+|(?:went|came) (?:to|out|through|from (?!\S+ to))|originally|previously|in the past|at the time|(?:we|they) (?:used|had|were)
   hypothetical: |
-    what if|suppos(?:e|ing)|imagine|hypothetically|let'?s say|pretend|wonder(?:ing)?|maybe|perhaps|might|probably|thinking (?:about|of|out loud)|considering|not sure|i (?:think|guess|wish|heard|bet)|in theory|role-?play
+    what if|suppos(?:e|ing)|imagine|hypothetically|let'?s (?:say|assume)|^(?:say|assum(?:e|ing)) (?:that )?(?:we|i|they|it|the)|pretend|wonder(?:ing)?|maybe|perhaps|might|probably|thinking (?:about|of|out loud)|considering|not sure|i (?:think|guess|wish|heard|bet)|in theory|role-?play
     if (?:we|i) (?:ever|were|had|\w+ed)|(?<!i )would(?! you)|(?<!you )could(?! you)|we'd|(?:haven'?t|not|nothing'?s?) (?:yet |is )?decided|undecided|some ?day|one day|proposal|tempted|hopefully|in (?:my|the|this) (?:story|novel|game|dream)|i dream(?:t|ed)
     (?:plan(?:ning)?|hoping|about) to|would be nice|(?:we|i) may|(?:still )?(?:discussing|debating|evaluating)|rumou?r
   # Opens a question, with or without its mark.

@@ -7,11 +7,15 @@ from typing import Any, NamedTuple
 
 import httpx2
 
-from memoryreview.errors import Conflict, Invalid, NotFound, Refusal
+from memoryreview.errors import Conflict, Forbidden, Invalid, NotFound, Refusal, TurnedDown
 
 
 class Overtaken(Conflict):
     """A file changed between the read and the write."""
+
+
+class Unreachable(Refusal):
+    pass
 
 
 class File(NamedTuple):
@@ -38,32 +42,32 @@ class RemoteStore:
         self._http.close()
 
     def read(self, path: str) -> File | None:
-        query = {"store_id": self._id, "path": path}
+        query = {"store_id": self.id, "path": path}
         with suppress(NotFound):
-            return _file(self._request("GET", "/file", params=query))
+            return _file(self.request("GET", "/file", params=query))
         return None
 
     def files_under(self, folder: str, *, with_content: bool = False) -> list[File]:
         files: list[File] = []
-        query = {"store_id": self._id, "prefix": folder, "content": with_content, "after": ""}
+        query = {"store_id": self.id, "prefix": folder, "content": with_content, "after": ""}
         while query["after"] is not None:
-            page = self._request("GET", "/files", params=query)
+            page = self.request("GET", "/files", params=query)
             files += map(_file, page["files"])
             query["after"] = page["next"]
         return files
 
     def commit(self, changes: Sequence[Change]) -> str | None:
         """All or nothing. Returns the proposal's id if the changes went to review instead."""
-        body = {"store_id": self._id, "changes": [change._asdict() for change in changes], "or_propose": True}
+        body = {"store_id": self.id, "changes": [change._asdict() for change in changes], "or_propose": True}
         try:
-            done = self._request("POST", "/commits", json=body)
+            done = self.request("POST", "/commits", json=body)
         except NotFound as gone:
             raise (Overtaken(str(gone)) if changes[0].base_sha256 else gone) from None
         return str(done["id"]) if "state" in done else None
 
     @cached_property
-    def _id(self) -> str:
-        stores = self._request("GET", "/stores")["stores"]
+    def id(self) -> str:
+        stores = self.request("GET", "/stores")["stores"]
         found = [store["id"] for store in stores if self._name_or_id in (store["id"], store["name"])]
         if not found:
             raise Invalid(f"This key can enter no store called {self._name_or_id!r}.")
@@ -71,7 +75,7 @@ class RemoteStore:
             raise Invalid(f"{len(found)} stores are called {self._name_or_id!r}. Use an id: {', '.join(found)}.")
         return str(found[0])
 
-    def _request(self, method: str, route: str, **options: Any) -> Any:
+    def request(self, method: str, route: str, **options: Any) -> Any:
         try:
             response = self._http.request(method, route, **options)
             if response.is_success:
@@ -79,10 +83,13 @@ class RemoteStore:
             fault = response.json()["error"]
         except (httpx2.HTTPError, ValueError, KeyError) as error:
             unsure = " View the file to see whether the change was made." * (method == "POST")
-            raise Refusal(f"The memory server gave no usable answer ({error}).{unsure}") from error
+            raise Unreachable(f"The memory server gave no usable answer ({error}).{unsure}") from error
         if fault["type"] == "memory_precondition_failed_error":
             raise Overtaken(fault["message"])
-        raise {404: NotFound, 409: Conflict}.get(response.status_code, Refusal)(fault["message"])
+        if fault["type"] == "turned_down_error":
+            raise TurnedDown(fault["message"])
+        kinds = {400: Invalid, 403: Forbidden, 404: NotFound, 409: Conflict, 413: Invalid}
+        raise kinds.get(response.status_code, Unreachable)(fault["message"])
 
 
 def _file(version: dict[str, Any]) -> File:
