@@ -108,7 +108,7 @@ def test_each_idea_is_one_draft_that_says_what_it_does():
         "Remove “Deploys go out on Tuesdays.” from /team.md: a copy stays in /ops.md": ["/team.md"],
     }
     assert [warning for draft in drafts for warning in draft.warnings] == [
-        "Would vanish from /old.md, with no counterpart in the rewrite: “Orders arrive by fax.”."
+        "Would vanish from /old.md, with no counterpart in the rewrite: “Orders arrive by fax.”"
     ]
     assert [(kept.path, kept.start, kept.end) for draft in drafts for kept in draft.relies_on] == [("/ops.md", 2, 3)]
     assert all("without evidence" in draft.reason for draft in drafts)
@@ -119,7 +119,13 @@ def test_a_reworded_merge_stays_whole_and_names_what_it_drops():
     before = {"/a.md": "Ana leads the support team.\nShe is away in May.\n", "/b.md": "Bo runs the billing system.\n"}
     (draft,) = split(before, {"/who.md": "- Ana leads the support team\n- Bo runs our billing system\n"}, "test").drafts
     assert draft.title == "Merge /a.md and /b.md into /who.md"
-    assert draft.warnings == ("Would vanish from /a.md, with no counterpart in the rewrite: “She is away in May.”.",)
+    assert draft.warnings == ("Would vanish from /a.md, with no counterpart in the rewrite: “She is away in May.”",)
+
+
+def test_a_title_shows_where_long_lines_differ():
+    line = "The nightly backup of the main database in Leeds starts at {}.\n"
+    (draft,) = split({"/a.md": line.format("01:30")}, {"/a.md": line.format("03:00")}, "test").drafts
+    assert draft.title == "Change “…Leeds starts at 01:30.” to “…Leeds starts at 03:00.” in /a.md"
 
 
 def test_line_endings_alone_are_no_change():

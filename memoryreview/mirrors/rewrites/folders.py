@@ -6,10 +6,11 @@ from collections.abc import Collection
 
 from memoryreview.errors import Invalid
 from memoryreview.mirrors.layout import sort_out
+from memoryreview.mirrors.notes import read_text
 from memoryreview.mirrors.rewrites.proposing import Rewrite
 from memoryreview.mirrors.sources import File, Source
 from memoryreview.stores.access import Access
-from memoryreview.text.content import MAX_CONTENT_BYTES, check_content, decode
+from memoryreview.text.content import MAX_CONTENT_BYTES
 from memoryreview.text.paths import ancestors, as_path, check_path
 
 MAX_TEXT_BYTES = 200 * 2**20
@@ -37,9 +38,11 @@ def folder_rewrite(access: Access, source: Source, name: str) -> Rewrite:
     for file in files:
         try:
             check_path(path := path_of(file.name))
-            texts[path] = _read(file)
+            texts[path] = read_text(file)
         except Invalid as refusal:
             skipped.append((file.name, str(refusal)))
+        except (OSError, EOFError, zipfile.BadZipFile, zlib.error, NotImplementedError) as error:
+            skipped.append((file.name, f"It cannot be read: {getattr(error, 'strerror', None) or error}."))
     # What could not be read was not deleted.
     unread = {path_of(name) for name, _ in skipped if name.startswith(root)} - texts.keys()
     known = {path: base for path, base in bases.items() if unread.isdisjoint([path, *ancestors(path)])}
@@ -50,15 +53,3 @@ def _lost_folder(ours: Collection[str], theirs: Collection[str]) -> str:
     """A store may keep everything in one folder, which reading a zip or a project takes for mere wrapping."""
     tops = {"/" + path.split("/")[1] for path in ours}
     return next((top for top in tops if len(tops) == 1 and any(top + path in ours for path in theirs)), "")
-
-
-def _read(file: File) -> str:
-    if file.size > _MAX_FILE_BYTES:
-        raise Invalid(f"It is {file.size:,} bytes; a memory holds at most {MAX_CONTENT_BYTES:,}.")
-    try:
-        with file.open() as stream:
-            text = decode(stream.read(_MAX_FILE_BYTES + 4))
-    except (OSError, EOFError, zipfile.BadZipFile, zlib.error, NotImplementedError) as error:
-        raise Invalid(f"It cannot be read: {getattr(error, 'strerror', None) or error}.") from None
-    check_content(text, "It")
-    return text

@@ -37,7 +37,7 @@ def grouped(hunks: Sequence[Hunk]) -> list[list[Hunk]]:
             for twins in alike.values():
                 join(twins)
             continue
-        order = TopologicalSorter[Hunk]({first: () for first in groups})
+        order = TopologicalSorter[Hunk](dict.fromkeys(groups, ()))
         for a, b in in_order:
             if leader(a) is not leader(b):
                 order.add(leader(b), leader(a))

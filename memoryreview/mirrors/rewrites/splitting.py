@@ -8,7 +8,7 @@ from memoryreview.mirrors.rewrites.grouping import first_step, grouped
 from memoryreview.mirrors.rewrites.hunks import Hunk, hunks_between
 from memoryreview.mirrors.rewrites.tracing import trace
 from memoryreview.mirrors.rewrites.wording import headline, losses
-from memoryreview.review.checks import MAX_FILES
+from memoryreview.review.checks import MAX_FILES, MAX_TITLE
 from memoryreview.review.drafts import Draft, FileChange, Reliance
 from memoryreview.text.document import Document
 from memoryreview.text.patch import Patch
@@ -33,7 +33,7 @@ def split(before: Mapping[str, str], after: Mapping[str, str], origin: str) -> S
         if step := first_step(group, MAX_FILES):
             kind, title = headline(step)
             warnings = tuple(losses(step))
-            result.drafts.append(Draft(kind, title, reason, _changes(step), (), _passages(step), warnings))
+            result.drafts.append(Draft(kind, title[:MAX_TITLE], reason, _changes(step), (), _passages(step), warnings))
         result.held += sorted({hunk.path for hunk in set(group) - set(step)})
     return result
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from os.path import commonprefix
 
 from memoryreview.mirrors.rewrites.hunks import Hunk
 from memoryreview.review.drafts import Kind
@@ -30,7 +31,8 @@ def headline(group: Sequence[Hunk]) -> tuple[Kind, str]:
     added = [line for hunk in main for line in hunk.added]
     removed = [line for hunk in main for line in hunk.removed.values()]
     if added and removed:
-        return Kind.EDIT, f"Change {_quoted(removed[0])} to {_quoted(added[0])} in {where}"
+        old, new = _from_difference(mask(removed[0]), mask(added[0]))
+        return Kind.EDIT, f"Change {_quoted(old)} to {_quoted(new)} in {where}"
     if added:
         return Kind.NEW_FACT, f"Add {_quoted(added[0])}{_more(len(added) - 1)} to {where}"
     if first.patch and not removed:
@@ -43,14 +45,14 @@ def headline(group: Sequence[Hunk]) -> tuple[Kind, str]:
 
 
 def losses(group: Sequence[Hunk]) -> list[str]:
-    by_path = defaultdict(list)
+    by_path: dict[str, list[str]] = defaultdict(list)
     unlisted = {hunk.path for hunk in group if hunk.patch is None}
     for hunk in group:
         if unlisted.isdisjoint(hunk.listed):
             by_path[hunk.path] += hunk.vanishing
     return [
         f"Would vanish from {path}, with no counterpart in the rewrite: "
-        f"{', '.join(_quoted(line, 200) for line in lines[:_LINES_NAMED])}{_more(len(lines) - _LINES_NAMED)}."
+        f"{', '.join(_quoted(line, 200) for line in lines[:_LINES_NAMED])}{_more(len(lines) - _LINES_NAMED)}"
         for path, lines in by_path.items()
         if lines
     ]
@@ -59,6 +61,15 @@ def losses(group: Sequence[Hunk]) -> list[str]:
 def named(paths: Iterable[str]) -> str:
     names = [path if len(path) <= 45 else f"…{path[-44:]}" for path in dict.fromkeys(paths)]
     return " and ".join(names) if len(names) <= 2 else f"{names[0]} and {len(names) - 1:,} other files"
+
+
+def _from_difference(old: str, new: str) -> tuple[str, str]:
+    """Long lines that begin alike would be cut short before they differ."""
+    same = len(commonprefix([old, new]))
+    if same < 40 or old == new:
+        return old, new
+    start = old.find(" ", same - 20, same) + 1 or same - 20
+    return f"…{old[start:]}", f"…{new[start:]}"
 
 
 def _quoted(line: str, limit: int = 50) -> str:
