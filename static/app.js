@@ -14,6 +14,8 @@ function settle() {
   const rows = document.getElementById("rows");
   if (rows) rows.scrollTop = queueScroll;
   rows?.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" });
+  const tab = document.querySelector(".tabs [aria-current]");
+  if (tab) tab.parentElement.scrollLeft = tab.offsetLeft - tab.parentElement.offsetLeft - 120;
   if (document.querySelector(".notice.good, .told span")) sessionStorage.clear();
   editors().forEach(restoreDraft);
   all("textarea[data-line]").forEach(putCaretOnChange);

@@ -9,7 +9,7 @@ from memoryreview import db
 from memoryreview.audit.chain import locked
 from memoryreview.audit.models import digest
 from memoryreview.mirrors.models import Agreed
-from memoryreview.mirrors.sides import Agreement
+from memoryreview.mirrors.sides import Agreement, agreed_texts
 from memoryreview.stores.current import heads
 from memoryreview.stores.models import Store
 from memoryreview.text.content import sha256
@@ -33,7 +33,11 @@ class Place:
     def texts(self, paths: Collection[str]) -> dict[str, str]:
         rows = self._rows().exclude(sha256="").values_list("path", "text", "version__content")
         found = (row for chunk in db.chunks(list(paths)) for row in rows.filter(path__in=chunk))
-        return {path: (content or "") if text is None else text for path, text, content in found}
+        texts = {path: content if text is None else text for path, text, content in found}
+        return {path: text for path, text in texts.items() if text is not None}
+
+    def last_seen(self, paths: Collection[str], there_now: Mapping[str, str]) -> dict[str, str]:
+        return agreed_texts(self, self.agreements(), paths, there_now)
 
     def save(self, texts: Mapping[str, str | None], waiting: str = "", *, imported: bool = True) -> None:
         if not self.key or not texts:

@@ -59,8 +59,9 @@ def export_folder(access: Access, folder: Path, at: datetime | None = None) -> E
     with db.reading():
         current = {head.path: head for head in _current(access, at)}
         ever = set(access.versions().exclude(path="").values_list("path", flat=True).distinct())
-    last_seen = place.texts(ever)
+    ever |= place.agreements().keys()
     on_disk = {path: text for path in ever if (text := _read(folder / path[1:])) is not None}
+    last_seen = place.last_seen(ever, on_disk)
 
     def known(path: str) -> bool:
         text = on_disk[path]

@@ -50,8 +50,10 @@ def sync_transcripts(link: Link, project: Project) -> int:
     access = link_access(link)
     files = project.look(set() if link.memory_root else set(access.memories().values_list("path", flat=True)))
     read = Link.objects.filter(id=link.id).values_list("cursors", flat=True).first()
-    if read is None or not (changed := [file for file in files if read.get(file.name) != stamp_of(file)]):
+    stamps = {file.name: stamp_of(file) for file in files if file.name.isprintable()}
+    if read is None or read.get("transcripts") == stamps:
         return 0
+    changed = [file for file in files if read.get("transcripts", {}).get(file.name) != stamp_of(file)]
     sessions = import_sources(access, [Source(changed)]).sessions
-    save_link(link, cursors={file.name: stamp_of(file) for file in files if file.name.isprintable()})
+    save_link(link, cursors={"transcripts": stamps})
     return sessions

@@ -18,7 +18,7 @@ class Agreed(models.Model):
     version = models.ForeignKey(Version, models.PROTECT, null=True, db_index=False)
     """The store's version at the time."""
     text = models.TextField(null=True)  # noqa: DJ001
-    """Null where it equalled the version."""
+    """Null where it equalled the version. With no version either, it has been redacted."""
     waiting = models.CharField(max_length=64, default="")
     imported = models.BooleanField()
     """The place is one that an agent works in, not only one to export to."""
@@ -50,6 +50,12 @@ class Link(Attributed):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["kind", "location"], name="one_store_per_place")]
+
+    @property
+    def is_busy(self) -> bool:
+        """Its first reading, or a choice about held deletions, is still to be done."""
+        has_been_read = self.synced_at and (self.cursors or self.kind == self.HOSTED)
+        return not self.error and (not has_been_read or self.deletions != "hold")
 
 
 class OutsideChange(models.Model):

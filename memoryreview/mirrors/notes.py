@@ -72,7 +72,7 @@ def add_notes(access: Access, notes: Sequence[Incoming], folder: Path | None) ->
     paths, place = [note.path for note in notes], Place(access.store, folder)
     writes, skipped, taken = [], [], []
     with access.locked() as store:
-        current, last_seen = heads(store, paths), place.texts(paths)
+        current, last_seen = heads(store, paths), place.last_seen(paths, {note.path: note.content for note in notes})
         notes = [note for note in notes if note.content != last_seen.get(note.path)]
         pasts = _pasts(access, [note.path for note in notes])
         in_use = PathSet(paths_near(store, [path for path in paths if path not in current]))

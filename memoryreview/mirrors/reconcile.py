@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from memoryreview.errors import Refusal
-from memoryreview.mirrors.sides import Agreement, Home, Listing, Memo, Side
+from memoryreview.mirrors.sides import Agreement, Home, Listing, Memo, Side, agreed_texts
 from memoryreview.stores.writes import Write
 from memoryreview.text.content import sha256
 from memoryreview.text.merge import merge_texts
@@ -81,7 +81,7 @@ class _Run:
     def _settle(self, paths: Sequence[str], there: Listing, here: Listing) -> None:
         theirs = self.theirs.read([path for path in paths if path in there.hashes])
         ours = self.ours.read([path for path in paths if path in here.hashes])
-        bases = self.memo.texts([path for path in paths if path in self.agreed])
+        bases = agreed_texts(self.memo, self.agreed, paths, theirs)
         equal: dict[str, str | None] = {}
         pulls, pushes = [], []
         for path in paths:

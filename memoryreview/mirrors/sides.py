@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
 from memoryreview.stores.writes import Write
+from memoryreview.text.content import sha256
 
 
 @dataclass
@@ -53,3 +54,12 @@ class Memo(Protocol):
 
     def save(self, texts: Mapping[str, str | None], waiting: str = "") -> None:
         """None forgets the path, unless a proposal is waiting on it."""
+
+
+def agreed_texts(
+    memo: Memo, agreed: Mapping[str, Agreement], paths: Collection[str], there_now: Mapping[str, str]
+) -> dict[str, str]:
+    """A text that has been redacted here is still known by its hash, where the other side has not changed it."""
+    paths = [path for path in paths if path in agreed]
+    unchanged = {p: there_now[p] for p in paths if p in there_now and sha256(there_now[p]) == agreed[p].sha256}
+    return {**memo.texts([path for path in paths if path not in unchanged]), **unchanged}

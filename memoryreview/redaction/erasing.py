@@ -21,7 +21,8 @@ from memoryreview.stores.models import Store, Version
 def erase_versions(actor: Actor, versions: Sequence[Version]) -> Sequence[Sealed]:
     ids = [version.id for version in versions]
     for chunk in db.chunks(ids):
-        Agreed.objects.filter(version__in=chunk).delete()
+        # The hash stays until the next sync, which must still write over that text and not take it back in.
+        Agreed.objects.filter(version__in=chunk).update(version=None, text=None)
         OutsideChange.objects.filter(version__in=chunk).delete()
         hashes = Version.objects.filter(id__in=chunk).exclude(sha256="").values("sha256")
         HostedVersion.objects.filter(store=versions[0].store_id, sha256__in=hashes).update(

@@ -14,6 +14,7 @@ from memoryreview.mirrors.folder_links import link_folder, project_of, sync_note
 from memoryreview.mirrors.links import release_deletions
 from memoryreview.mirrors.outside import settle, unseen_changes
 from memoryreview.mirrors.project import claude_code_projects
+from memoryreview.redaction.versions import redact_version
 from memoryreview.review.decide import accept_edited
 from memoryreview.review.queue import pending
 from memoryreview.review.verify import verify_all
@@ -24,7 +25,7 @@ from memoryreview.text.content import sha256
 from memoryreview.transcripts import keeping
 from memoryreview.transcripts.sessions import visible_sessions
 from memoryreview.worker.running import see_through
-from tests.mirrors.test_import_export import lay, on_disk, transcript
+from tests.mirrors.test_import_export import bring, lay, on_disk, transcript
 from tests.support.cast import apply_accepted, client_of, files, judge, put
 
 
@@ -186,3 +187,13 @@ def test_export_as_of_a_moment(admin, tmp_path):
     assert on_disk(tmp_path) == {"a.md": b"1", "b.md": b"1"}
     with pytest.raises(Conflict, match="not empty"):
         export_folder(admin, tmp_path, moment)
+
+
+@pytest.mark.parametrize("replacement", ["clean\n", None])
+def test_text_that_was_redacted_before_the_next_round_is_written_over_and_not_taken_back(admin, sync, replacement):
+    sync({"other.md": "other"})
+    leaked = admin.versions().get(path="/beds.md")
+    put(admin, {"/beds.md": replacement})
+    redact_version(admin, leaked.id)
+    assert bring(admin, sync.folder).memories == 0
+    assert (sync().pushed, files(admin).get("/beds.md"), pending(admin).count()) == (["/beds.md"], replacement, 0)

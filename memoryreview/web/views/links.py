@@ -46,8 +46,9 @@ def links(request: HttpRequest, access: Access) -> HttpResponse:
         except Refusal as error:
             refusal = error
     found = list(access.store.links.order_by("created_at"))
-    is_busy = any(not (link.synced_at or link.error) or link.deletions != "hold" for link in found)
-    return store_page(request, access, "links/list.html", {"links": found, "is_busy": is_busy}, refusal)
+    return store_page(
+        request, access, "links/list.html", {"links": found, "is_busy": any(link.is_busy for link in found)}, refusal
+    )
 
 
 def _change(access: Access, form: QueryDict) -> None:
