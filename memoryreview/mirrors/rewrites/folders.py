@@ -8,7 +8,7 @@ from memoryreview.errors import Invalid
 from memoryreview.mirrors.layout import sort_out
 from memoryreview.mirrors.notes import read_text
 from memoryreview.mirrors.rewrites.proposing import Rewrite
-from memoryreview.mirrors.sources import File, Source
+from memoryreview.mirrors.sources import Source
 from memoryreview.stores.access import Access
 from memoryreview.text.content import MAX_CONTENT_BYTES
 from memoryreview.text.paths import ancestors, as_path, check_path

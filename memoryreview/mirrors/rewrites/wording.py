@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from os.path import commonprefix
+
+from rapidfuzz.distance import Prefix
 
 from memoryreview.mirrors.rewrites.hunks import Hunk
 from memoryreview.review.drafts import Kind
@@ -65,7 +66,7 @@ def named(paths: Iterable[str]) -> str:
 
 def _from_difference(old: str, new: str) -> tuple[str, str]:
     """Long lines that begin alike would be cut short before they differ."""
-    same = len(commonprefix([old, new]))
+    same = Prefix.similarity(old, new)
     if same < 40 or old == new:
         return old, new
     start = old.find(" ", same - 20, same) + 1 or same - 20
