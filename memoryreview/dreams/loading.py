@@ -13,11 +13,13 @@ from memoryreview import db
 from memoryreview.audit.actors import ActorKind
 from memoryreview.dreams.marks import starting_points
 from memoryreview.dreams.models import Reader
+from memoryreview.dreams.policy import policy_of
 from memoryreview.dreams.snapshot import Note, Snapshot, Transcript, Written
 from memoryreview.stores.access import Access
 from memoryreview.stores.lineage import line_origins
 from memoryreview.stores.models import Version
 from memoryreview.text.document import Document
+from memoryreview.text.index import Budget
 from memoryreview.transcripts.models import Session
 from memoryreview.transcripts.sessions import oldest_first, quotable_sessions, turns_of
 
@@ -48,7 +50,9 @@ def load(access: Access, session_ids: Sequence[str] | None) -> Loaded:
         starts = {reader: starting_points(access.store, reader) if session_ids is None else {} for reader in Reader}
         unseen = frozenset(access.store.unimported.values_list("path", flat=True))
     transcripts = partial(load_transcripts, sessions, starts[Reader.RULES])
-    return Loaded(Snapshot(timezone.now(), notes, transcripts, len(sessions), unseen), heads, sessions, starts)
+    policy = policy_of(access.store)
+    budget = Budget(policy.index_lines, policy.index_units)
+    return Loaded(Snapshot(timezone.now(), notes, transcripts, len(sessions), unseen, budget), heads, sessions, starts)
 
 
 def _notes(access: Access, heads: Mapping[str, Version]) -> Iterator[tuple[str, Note]]:

@@ -5,6 +5,7 @@ from memoryreview.dreams.claude.prompting import prompt
 from memoryreview.jobs.models import Job
 from memoryreview.review.models import Proposal
 from memoryreview.stores.models import Store
+from memoryreview.text.index import USUAL_BUDGET
 from memoryreview.transcripts.models import Session
 
 STORE_UNAVAILABLE = "The store was archived or deleted while the dream was under way."
@@ -23,6 +24,8 @@ class Policy(models.Model):
     every_hours = models.PositiveIntegerField(default=0)
     after_sessions = models.PositiveIntegerField(default=0)
     """Each of these two is off at 0."""
+    index_lines = models.PositiveIntegerField(default=USUAL_BUDGET.lines)
+    index_units = models.PositiveIntegerField(default=USUAL_BUDGET.units)
     changed_at = models.DateTimeField(default=timezone.now)
 
     model_allowed = models.BooleanField(default=False)

@@ -16,6 +16,8 @@ MAX_ROUNDS = 20
 NUMBERS = {
     "every_hours": (0, 24 * 366),
     "after_sessions": (0, 100_000),
+    "index_lines": (1, 100_000),
+    "index_units": (100, 1_000_000),
     "rounds": (1, MAX_ROUNDS),
     "tokens_per_dream": (1, 2_000_000_000),
     "tokens_per_day": (1, 2_000_000_000),

@@ -7,6 +7,7 @@ from enum import StrEnum
 
 from memoryreview.review.drafts import Draft
 from memoryreview.text.document import Document
+from memoryreview.text.index import USUAL_BUDGET, Budget
 from memoryreview.transcripts.conversation import Turn
 
 
@@ -56,6 +57,7 @@ class Snapshot:
     session_count: int
     unseen: frozenset[str] = frozenset()
     """Paths of files that exist beside the notes but could not be imported. A link to one is not dead."""
+    index_budget: Budget = USUAL_BUDGET
 
 
 Report = Callable[[Phase, int, int], None]

@@ -3,14 +3,23 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from memoryreview.text.document import Document
 from memoryreview.text.links import links
 
-MAX_LINES = 200
-MAX_UNITS = 25_000
 _LEAD = re.compile(r"\s*(?:[-*+•]|\d+[.)]|\|)?\s*\**")
 _SEPARATOR = re.compile(r"\**\s*[-—–:：|]*\s*")
+
+
+class Budget(NamedTuple):
+    """How much of the index an agent loads. The defaults are Claude Code's."""
+
+    lines: int = 200
+    units: int = 25_000
+
+
+USUAL_BUDGET = Budget()
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,11 +49,11 @@ def units(lines: Iterable[str]) -> int:
     return sum(len(line.encode("utf-16-le", "replace")) // 2 + 1 for line in lines)
 
 
-def loaded_end(document: Document) -> int:
+def loaded_end(document: Document, budget: Budget = USUAL_BUDGET) -> int:
     """The first line that an agent does not load, or the number of lines where it loads them all."""
     used = 0
     for count, line in enumerate(document.bare_lines[document.body_start :]):
         used += units([line])
-        if count == MAX_LINES or used > MAX_UNITS:
+        if count == budget.lines or used > budget.units:
             return document.body_start + count
     return len(document.lines)

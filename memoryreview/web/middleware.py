@@ -9,7 +9,9 @@ from django.shortcuts import render
 from django.utils.deprecation import MiddlewareMixin
 from django_htmx.http import HttpResponseClientRedirect
 
-from memoryreview.errors import Invalid, NotFound, Refusal
+from memoryreview.errors import Invalid, NotFound, Refusal, TooLarge
+
+_MAX_FORM_BYTES = 256 * 2**20
 
 
 class SignInRequired(LoginRequiredMiddleware):
@@ -26,6 +28,9 @@ class Pages(MiddlewareMixin):
     """Shows refusals as pages, and keeps pages out of caches: they hold private text and go out of date."""
 
     def process_request(self, request: HttpRequest) -> HttpResponse | None:
+        # The import pages have their own, larger limit.
+        if int(request.headers.get("Content-Length") or 0) > _MAX_FORM_BYTES and not request.path.endswith("/import/"):
+            return self.process_exception(request, TooLarge(f"This form takes {_MAX_FORM_BYTES // 2**20} MB at most."))
         if "\0" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
             return self.process_exception(request, NotFound("No address has a NUL character in it."))
         return None

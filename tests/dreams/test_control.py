@@ -126,3 +126,14 @@ def test_someones_own_agent_dreams_through_the_same_checks_into_the_same_queue(o
     call("finish_dream", sessions=[{"session_id": session.id, "message_count": 1}])
     judge(owner, "accept", pending(owner).first())
     assert (list(pending(owner)), call("begin_dream")["unread_sessions"]) == ([], [])
+
+
+@pytest.mark.parametrize(("lines", "proposed"), [(200, 0), (5, 1)])
+def test_the_index_is_kept_within_the_stores_own_limit(owner, lines, proposed):
+    filler = "".join(f"\n## Part {number}\n" for number in range(4))
+    put(
+        owner, {"/MEMORY.md": f"# Index\n{filler}- [Boats](boats.md) — berths\n", "/boats.md": "Berths are numbered.\n"}
+    )
+    set_policy(owner, {"index_lines": lines})
+    see_through(dream := start_dream(owner))
+    assert dream.proposed == proposed

@@ -38,7 +38,7 @@ def dream(snapshot: Snapshot, report: Report) -> list[Draft]:
     memory = Memory(snapshot.unseen)
     for note in reporting(Phase.ORIENT, snapshot.notes.values(), len(snapshot.notes)):
         memory.add(note)
-    index = MemoryIndex(memory)
+    index = MemoryIndex(memory, snapshot.index_budget)
 
     said: list[Statement] = []
     mistakes, workflows = Mistakes(), Workflows()

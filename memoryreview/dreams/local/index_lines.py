@@ -11,7 +11,7 @@ from memoryreview.dreams.local.memory_index import MemoryIndex
 from memoryreview.dreams.local.vocabulary import terms
 from memoryreview.review.drafts import FileChange
 from memoryreview.text.document import Document
-from memoryreview.text.index import MAX_LINES, MAX_UNITS, Entry, loaded_end, units
+from memoryreview.text.index import Entry, loaded_end, units
 from memoryreview.text.links import as_target, resolve, unlinked
 from memoryreview.text.passages import Form
 from memoryreview.text.patch import Edit, Patch
@@ -52,9 +52,9 @@ class IndexLines:
     def __init__(self, memory: Memory, index: MemoryIndex) -> None:
         self._exists = index.page is not None
         self._document = document = index.page.document if index.page else Document(())
-        self._end = loaded_end(document)
+        self._end = loaded_end(document, index.budget)
         body = document.bare_lines[document.body_start :]
-        self._lines_left, self.units_left = MAX_LINES - len(body), MAX_UNITS - units(body)
+        self._lines_left, self.units_left = index.budget.lines - len(body), index.budget.units - units(body)
         loaded = [entry for entry in index.entries if entry.line < self._end]
         styles = Counter((entry.lead, entry.separator) for entry in index.entries)
         self._model = max(index.entries, key=lambda entry: styles[entry.lead, entry.separator], default=_PLAIN)

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from memoryreview.dreams.local.memory import Memory, Page, Sentence
-from memoryreview.text.index import Entry, entries
+from memoryreview.text.index import USUAL_BUDGET, Budget, Entry, entries
 from memoryreview.text.links import as_target, links, mentions, resolve
 from memoryreview.text.passages import Form
 from memoryreview.text.patch import Edit
@@ -16,7 +16,8 @@ _JOURNAL = re.compile(r"/(?:logs?|journal|daily|sessions|archive)/|/\d{4}-\d\d-\
 
 
 class MemoryIndex:
-    def __init__(self, memory: Memory) -> None:
+    def __init__(self, memory: Memory, budget: Budget = USUAL_BUDGET) -> None:
+        self.budget = budget
         self._pages = memory.pages
         self._by_name = {
             name.casefold(): page

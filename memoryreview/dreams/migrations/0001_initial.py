@@ -32,6 +32,8 @@ class Migration(migrations.Migration):
                 ("guidelines", models.TextField(default="")),
                 ("every_hours", models.PositiveIntegerField(default=0)),
                 ("after_sessions", models.PositiveIntegerField(default=0)),
+                ("index_lines", models.PositiveIntegerField(default=200)),
+                ("index_units", models.PositiveIntegerField(default=25000)),
                 ("changed_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("model_allowed", models.BooleanField(default=False)),
                 ("model", models.CharField(default="claude-sonnet-5-6", max_length=256)),

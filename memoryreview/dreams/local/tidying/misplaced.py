@@ -87,10 +87,10 @@ def _moved(
         body[0] = "# " + body[0].lstrip("# ")
     line = lines.line(listing)
     level = document.headings.get(start, (0,))[0]
-    loaded = {entry.line for entry in index.entries if entry.line < loaded_end(document)}
+    loaded = {entry.line for entry in index.entries if entry.line < loaded_end(document, index.budget)}
     last = next((each for each in reversed(page.passages) if each.start in loaded and not each.has_children), None)
     is_grouped = last and document.headings.get(last.section, (0,))[0] == level > 0
-    if last is None or (is_grouped and start < loaded_end(document) and not line.startswith("|")):
+    if last is None or (is_grouped and start < loaded_end(document, index.budget) and not line.startswith("|")):
         # Where the other links stand under headings too, its own heading stays.
         below = members[0].start if members[0].section == start or not level else start + 1
         edits = [Edit.of(document, below, end, [line])]
