@@ -128,6 +128,7 @@ ROUTES = [
     ("POST /api/proposals", {"store_id": "{store}", "title": "t", "reason": "", "changes": CHANGE}, "propose root"),
     ("GET /api/proposals?store_id={store}", None, INSIDE),
     ("GET /api/proposals/{proposal}", None, READERS),
+    ("POST /api/proposals/{own_proposal}/withdraw", {}, "propose"),
     ("POST /api/sessions", {"store_id": "{store}", "title": "t", "messages": SAID}, "propose write elsewhere root"),
     ("POST /api/sessions/{session}/messages", {"messages": SAID}, "propose"),
     ("GET /api/sessions?store_id={store}", None, "transcripts root"),
@@ -217,6 +218,7 @@ def world(admin, agent, member, claude_project):
         "dream": dream.id,
         "waiting_dream": start_dream(owner).id,
         "proposal": proposal.id,
+        "own_proposal": suggest(open_store(clients["propose"].key.actor, admin.store.id), {"/team/d.md": "d"}).id,
         "shown": proposal.shown,
         "previewed": preview(owner).digest,
     }

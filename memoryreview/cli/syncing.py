@@ -1,19 +1,18 @@
 import json
 import time
 from collections.abc import Callable, Iterator
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 import click
 from django.conf import settings
 
+from memoryreview import db
 from memoryreview.audit.actors import operator
 from memoryreview.cli.common import Result, count, prints, say, store_option, wants_json
 from memoryreview.errors import Refusal
 from memoryreview.mirrors.folder_links import link_folder
 from memoryreview.mirrors.links import release_deletions
-from memoryreview.mirrors.models import Link
-from memoryreview.mirrors.project import memory_root_of
 from memoryreview.mirrors.reconcile import Deletions, Synced
 from memoryreview.stores.manage import find_or_create_store
 from memoryreview.worker.links import NOTE_SECONDS, Watcher
@@ -52,15 +51,14 @@ def sync(
     result = one_round() or Synced()
     if watch:
         _watch(one_round, result, _REMOTE_SECONDS if url else NOTE_SECONDS)
-    return Result(asdict(result), [*_lines(result)] or ["Already in step."])
+    return Result(asdict(result), [*_lines(result)] or ["The notes are in step."])
 
 
 def _local(store: str, folder: Path | None, hosted: str | None, deletions: Deletions | None) -> _Round:
     watcher = Watcher()
     if folder:
-        if not Link.objects.filter(location=str(folder.expanduser().resolve())).exists():
-            memory_root_of(folder)  # A mistyped folder must not leave a new store behind.
-        link = link_folder(access := find_or_create_store(operator(), store), folder)
+        with db.writing():
+            link = link_folder(access := find_or_create_store(operator(), store), folder)
     else:
         from memoryreview.mirrors.hosted.syncing import link_hosted  # The SDK is slow to import.
 
@@ -93,7 +91,7 @@ def _watch(one_round: _Round, result: Synced | None, seconds: float) -> None:
     told: object = None
     while True:
         if result and (result.pulled or result.pushed or result != told):
-            told = Synced([], [], result.conflicts, result.held, result.skipped)
+            told = replace(result, pulled=[], pushed=[], deleted=[])
             if wants_json():
                 click.echo(json.dumps(asdict(result)))
             else:
@@ -109,8 +107,12 @@ def _watch(one_round: _Round, result: Synced | None, seconds: float) -> None:
 
 
 def _lines(result: Synced) -> Iterator[str]:
-    yield from (f"Took in {path}" for path in result.pulled)
-    yield from (f"Wrote {path}" for path in result.pushed)
+    yield from (
+        f"Deleted {path} from the store" if path in result.deleted else f"Took in {path}" for path in result.pulled
+    )
+    yield from (
+        f"Deleted {path} from the linked copy" if path in result.deleted else f"Wrote {path}" for path in result.pushed
+    )
     yield from (f"Awaits review: {path}" for path in result.conflicts)
     yield from (f"Skipped {item['path']}: {item['why']}" for item in result.skipped)
     if result.held:

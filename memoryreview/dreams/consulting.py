@@ -99,7 +99,7 @@ def _briefing(
         guidance={"guidelines": policy.guidelines, "for_this_dream": "" if dream.revises else dream.instructions},
         rubric=policy.rubric,
         rounds=policy.rounds,
-        history=[row for row in history if not dream.revises or row["title"] != dream.revises.title],
+        history=[{**row, "id": None} for row in history if row["id"] != dream.revises_id],
         fresh_paths=[
             path for path in fresh.order_by("head__number").values_list("path", flat=True) if path in loaded.heads
         ],

@@ -17,6 +17,7 @@ def history_rows(
     waiting = earlier.filter(state__in=[State.PENDING, State.ACCEPTED])[:_OF_EACH]
     return [
         {
+            "id": proposal.id,
             "state": proposal.state,
             "kind": proposal.kind,
             "title": proposal.title,

@@ -1,6 +1,7 @@
 """A memory folder on this machine, as one side of a reconciliation. Nothing outside it is read or written."""
 
 import os
+import re
 import shutil
 import time
 from collections import defaultdict
@@ -20,6 +21,8 @@ from memoryreview.text.paths import ancestors, as_path, check_path
 
 # A file written again within one tick of the disk's clock keeps its modification time.
 _CLOCK_TICK_SECONDS = 2
+_EDITORS_OWN = re.compile(r"~$|(?:^|/)#[^/]*#$|\.\w+\.(?:tmp|sw[a-p])(?:\.[\w.]+)?$")
+_SAME_NAME = "{} and {} would be one name on a disk that ignores letter case."
 
 
 class FolderSide:
@@ -41,11 +44,16 @@ class FolderSide:
             if name == str(self.root):
                 raise Invalid(f"{self.root}: {why}")
             listing.unusable[as_path(name).rstrip("/")] = "" if _is_hidden(as_path(name)) else why
+        spellings: dict[str, str] = {}
         for file in source.files:
             path, stamp = as_path(file.name), (file.name, file.size, file.modified)
             try:
-                if file.name in self.ignored:
+                if file.name in self.ignored or _EDITORS_OWN.search(file.name):
                     raise Invalid("")
+                if path in self._names:
+                    raise Invalid("Two files on disk have this name, with its accents encoded in different ways.")
+                if (twin := spellings.setdefault(path.casefold(), path)) != path:
+                    listing.remarks[path] = _SAME_NAME.format(path, twin) + " It is synced all the same."
                 check_path(path)
                 listing.hashes[path] = self._hashes.get(stamp) or sha256(read_text(file))
                 self._names[path] = file.name
@@ -137,7 +145,7 @@ def _check_spelling(path: str, spellings: dict[str, set[str]]) -> None:
     parts = (*ancestors(path), path)
     for part in parts:
         if (others := spellings[part.casefold()]) and part not in others:
-            raise Invalid(f"{part} and {min(others)} would be one name on a disk that ignores letter case.")
+            raise Invalid(_SAME_NAME.format(part, min(others)))
     for part in parts:
         spellings[part.casefold()].add(part)
 

@@ -1,13 +1,16 @@
 """A store in this database, as one side of a reconciliation."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
-from memoryreview.errors import Refusal, TurnedDown
+from memoryreview import db
+from memoryreview.errors import Conflict, Forbidden, NotFound, Refusal, TurnedDown
 from memoryreview.mirrors.outside import commit_from_outside
 from memoryreview.mirrors.sides import Listing
 from memoryreview.review.models import Proposal
 from memoryreview.review.outside import propose_writes
+from memoryreview.review.states import withdraw
 from memoryreview.stores.access import Access
 from memoryreview.stores.commit import commit
 from memoryreview.stores.current import heads
@@ -48,6 +51,15 @@ class StoreSide:
             return propose_writes(self.access, [write], title, reason).id
         except TurnedDown:
             return ""
+
+    def withdraw(self, proposal_id: str) -> None:
+        with suppress(Conflict, Forbidden, NotFound):
+            withdraw(self.access, proposal_id)
+
+    def once_held(self, hashes: Mapping[str, str]) -> Collection[str]:
+        past = self.access.versions().values_list("path", "sha256")
+        found = (row for chunk in db.chunks(list(hashes)) for row in past.filter(path__in=chunk))
+        return {path for path, sha256 in found if hashes[path] == sha256}
 
     def states(self, proposal_ids: Collection[str]) -> Mapping[str, str]:
         states = {}

@@ -123,7 +123,7 @@ class _Import:
         # Oldest first, so that turns which a resumed session repeats stay with the session that they were spoken in.
         for file in sorted(layout.transcripts, key=lambda file: file.modified.timestamp() if file.modified else 0):
             with self._reading(file, "transcripts"):
-                if among_notes and file.name.startswith(layout.memory_root) and _is_plain_data(file):
+                if among_notes and file.name.startswith(layout.memory_root) and is_plain_data(file):
                     layout.notes.append(file)
                     continue
                 notices: list[str] = []
@@ -132,7 +132,7 @@ class _Import:
                 self._skip([(file.name, notice) for notice in notices])
 
 
-def _is_plain_data(file: File) -> bool:
+def is_plain_data(file: File) -> bool:
     """JSON that an agent keeps among its notes, as opposed to a transcript, whole or damaged."""
     if file.size > MAX_CONTENT_BYTES or not file.name.lower().endswith(".json"):
         return False

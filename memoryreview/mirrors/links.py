@@ -92,8 +92,7 @@ def sync_files(link: Link, theirs: Side, place: str, dated: Callable[[Write], Da
     result = reconcile(theirs, ours, memo)
     # A person's choice holds only for the deletions that they were shown.
     if choice != "hold" and result.held and set(result.held) <= set(agreed_to):
-        first, result = result, reconcile(theirs, ours, memo, choice)
-        result.pulled[:0], result.pushed[:0] = first.pulled, first.pushed
+        result = reconcile(theirs, ours, memo, choice).after(result)
     save_link(link, synced_at=timezone.now(), error="", result=asdict(result), deletions="hold")
     return result
 

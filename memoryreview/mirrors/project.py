@@ -8,6 +8,7 @@ from pathlib import Path
 
 from memoryreview.errors import Invalid
 from memoryreview.mirrors.folder import FolderSide
+from memoryreview.mirrors.importing import is_plain_data
 from memoryreview.mirrors.layout import sort_out
 from memoryreview.mirrors.sources import File, from_disk
 from memoryreview.text.paths import INDEX_PATH, as_path
@@ -46,7 +47,9 @@ class Project:
             self.notes.ignored = ()
             return sort_out(outside).transcripts
         layout = sort_out(inside)
-        others = {file.name for file in inside} - {file.name for file in layout.notes}
+        others = {file.name for file in inside} - {
+            file.name for file in (*layout.notes, *filter(is_plain_data, layout.transcripts))
+        }
         self.notes.ignored = {name for name in others if as_path(name) not in known_paths}
         return [file for file in layout.transcripts if file.name in self.notes.ignored]
 

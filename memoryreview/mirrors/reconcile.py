@@ -4,7 +4,7 @@ The agreed state moves only after the write that it describes, so a run can be c
 """
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from memoryreview.errors import Refusal
@@ -18,7 +18,8 @@ Deletions = Literal["hold", "confirm", "restore"]
 """What to do when one side has lost all or most of its files."""
 
 _BATCH = 500
-_MANY_DELETIONS = 5
+_MANY_DELETIONS = 3
+_EMPTY = sha256("")
 _OPEN = ("pending", "accepted")
 _NONE = Agreement("")
 
@@ -30,7 +31,18 @@ class Synced:
     conflicts: list[str] = field(default_factory=list)
     """Changed on both sides, or where only review may change it. A proposal holds the other side's text."""
     held: list[str] = field(default_factory=list)
+    deleted: list[str] = field(default_factory=list)
+    """Those of `pulled` and `pushed` that were deletions."""
     skipped: list[dict[str, str]] = field(default_factory=list)
+
+    def after(self, earlier: "Synced") -> "Synced":
+        """This run's state, with what an earlier run moved."""
+        return replace(
+            self,
+            pulled=earlier.pulled + self.pulled,
+            pushed=earlier.pushed + self.pushed,
+            deleted=earlier.deleted + self.deleted,
+        )
 
 
 def reconcile(theirs: Side, ours: Home, memo: Memo, deletions: Deletions = "hold") -> Synced:
@@ -46,18 +58,19 @@ class _Run:
         unusable = there.unusable | here.unusable
         known = there.hashes.keys() | here.hashes.keys() | self.agreed.keys()
         paths = {path for path in known if unusable.keys().isdisjoint([path, *ancestors(path)])}
-        self._skip({path: why for path, why in unusable.items() if why})
+        self._skip({path: why for path, why in (unusable | there.remarks).items() if why})
+        if not self.agreed:
+            self._recognise({p: sha for p, sha in there.hashes.items() if p in paths and sha != here.hashes.get(p)})
         self.states = self.ours.states({agreement.waiting for agreement in self.agreed.values()} - {""})
 
-        if lost := self._lost(paths, there, here) | self._lost(paths, here, there):
-            if deletions == "hold":
-                self.result.held = sorted(lost)
-                # A side that is empty may be a disk that is not there, so nothing is written to it either.
-                paths = paths - lost if there.hashes else set()
-            elif deletions == "restore":
-                # With nothing agreed, the side that still has a file gives it to the other.
-                self.memo.save(dict.fromkeys(lost))
-                self.agreed = {path: agreement for path, agreement in self.agreed.items() if path not in lost}
+        lost_there, lost_here = self._lost(paths, there, here), self._lost(paths, here, there)
+        if deletions != "confirm" and (lost := lost_there | lost_here):
+            if deletions == "restore":
+                lost -= self._put_back(lost_there, self.ours, self.theirs, there, self.result.pushed)
+                lost -= self._put_back(lost_here, self.theirs, self.ours, here, self.result.pulled)
+            self.result.held = sorted(lost)
+            # A side that is empty may be a disk that is not there, so nothing is written to it either.
+            paths = paths - lost_there - lost_here if there.hashes or not lost else set()
 
         def is_settled(path: str) -> bool:
             agreement = self.agreed.get(path, _NONE)
@@ -69,14 +82,27 @@ class _Run:
             self._settle(unsettled[at : at + _BATCH], there, here)
         return self.result
 
+    def _recognise(self, hashes: Mapping[str, str]) -> None:
+        """On first meeting: a text that the store once held is an old copy, and no change of theirs."""
+        self.memo.save(self.theirs.read(self.ours.once_held(hashes)))
+        self.agreed = dict(self.memo.agreements())
+
     def _lost(self, paths: Collection[str], side: Listing, other: Listing) -> set[str]:
-        """The files that have gone from one side, if that is all of them or too many to trust."""
+        """The files that have gone or been emptied on one side, if that is all of them or too many to trust."""
         agreed = [path for path in paths if self.agreed.get(path, _NONE).sha256 and not self.agreed[path].waiting]
-        gone = {path for path in agreed if path not in side.hashes and path in other.hashes}
+        worth_keeping = (
+            path for path in agreed if _EMPTY not in (other.hashes.get(path, _EMPTY), self.agreed[path].sha256)
+        )
+        gone = {path for path in worth_keeping if side.hashes.get(path, _EMPTY) == _EMPTY}
         moved = set(side.hashes.values())
         vanished = {path for path in gone if self.agreed[path].sha256 not in moved}
-        is_drastic = len(vanished) == len(agreed) or len(vanished) >= max(_MANY_DELETIONS, len(agreed) / 2)
-        return gone if not side.hashes or is_drastic else set()
+        is_all = len(vanished) == len(agreed) and side.hashes.keys().isdisjoint(gone)
+        return gone if not side.hashes or is_all or len(vanished) >= max(_MANY_DELETIONS, len(agreed) / 2) else set()
+
+    def _put_back(self, paths: Collection[str], source: Side, target: Side, now: Listing, done: list[str]) -> set[str]:
+        writes = [Write(path, now.hashes.get(path), text) for path, text in sorted(source.read(paths).items())]
+        self.memo.save(written := {write.path: write.content for write in self._send(target, writes, done)})
+        return set(written)
 
     def _settle(self, paths: Sequence[str], there: Listing, here: Listing) -> None:
         theirs = self.theirs.read([path for path in paths if path in there.hashes])
@@ -89,18 +115,21 @@ class _Run:
                 continue  # It went while we looked. The next run sees the whole picture.
             base, their, our = bases.get(path), theirs.get(path), ours.get(path)
             state = self.states.get(self.agreed.get(path, _NONE).waiting)
+            if state in _OPEN and their != base:
+                self.ours.withdraw(self.agreed[path].waiting)
             if their == our:
                 equal[path] = our
             elif their == base and state in _OPEN:
                 self.result.conflicts.append(path)
             elif their == base and state != "stale":
                 pushes.append(_write(path, their, our))
-            elif state in (*_OPEN, "stale") or not (together := _together(base, their, our)):
-                self._ask(path, their, _write(path, our, their), "was changed on both sides, in ways that clash")
-            elif not self.ours.may_write(path):
-                self._ask(path, their, _write(path, our, together[0]), "was changed where only review may change it")
             else:
-                pulls.append(_write(path, our, together[0]))
+                # While a person is asked, the agreed text is one that the store never took, and is no base to merge on.
+                together = None if state in (*_OPEN, "stale") else _together(base, their, our)
+                if together and self.ours.may_write(path):
+                    pulls.append(_write(path, our, together[0]))
+                elif not self._ask(path, their, _write(path, our, together[0] if together else their)):
+                    pushes.append(_write(path, their, our))
         self.memo.save(equal)
         pulled = self._send(self.ours, pulls, self.result.pulled)
         self.memo.save({write.path: theirs.get(write.path) for write in pulled})
@@ -112,22 +141,27 @@ class _Run:
         self._skip(failed)
         written = [write for write in writes if write.path not in failed]
         done += [write.path for write in written]
+        self.result.deleted += [write.path for write in written if write.content is None]
         return written
 
-    def _ask(self, path: str, their: str | None, write: Write, why: str) -> None:
+    def _ask(self, path: str, their: str | None, write: Write) -> bool:
+        """False if a person has turned this very change down before."""
         verb = "Delete" if write.content is None else "Add" if write.base_sha256 is None else "Change"
+        why = "on both sides, in ways that clash" if self.ours.may_write(path) else "where only review may change it"
         try:
             waiting = self.ours.propose(
                 write,
                 f"{verb} {path[-200:]} as in the linked copy",
-                f"It {why}. Accept to take the linked copy's text, or edit it to keep parts of both. "
+                f"It was changed {why}. Accept to take the linked copy's text, or edit it to keep parts of both. "
                 "Reject to put the store's text back in the linked copy.",
             )
         except Refusal as refusal:
             self._skip({path: str(refusal)})
-        else:
+            return True
+        if waiting:
             self.memo.save({path: their}, waiting)
             self.result.conflicts.append(path)
+        return bool(waiting)
 
     def _skip(self, reasons: Mapping[str, str]) -> None:
         self.result.skipped += [{"path": path, "why": why} for path, why in reasons.items()]

@@ -10,7 +10,7 @@ import msgspec
 
 from memoryreview import db
 from memoryreview.client import RemoteStore, Unreachable
-from memoryreview.errors import Forbidden, Invalid, NotFound, Refusal, TurnedDown
+from memoryreview.errors import Conflict, Forbidden, Invalid, NotFound, Refusal, TurnedDown
 from memoryreview.mirrors.project import Project, memory_root_of, stamp_of
 from memoryreview.mirrors.reconcile import Deletions, Synced, reconcile
 from memoryreview.mirrors.sides import Agreement, Listing
@@ -71,6 +71,19 @@ class ServerSide:
         except TurnedDown:
             return ""
 
+    def withdraw(self, proposal_id: str) -> None:
+        with suppress(Conflict, Forbidden, NotFound):
+            self.server.request("POST", f"/proposals/{proposal_id}/withdraw")
+
+    def once_held(self, hashes: Mapping[str, str]) -> Collection[str]:
+        found = []
+        for path, wanted in hashes.items():
+            with suppress(NotFound):
+                query = {"store_id": self.server.id, "path": path, "limit": 100}
+                versions = self.server.request("GET", "/history", params=query)["versions"]
+                found += [path] * any((past["path"], past["sha256"]) == (path, wanted) for past in versions)
+        return found
+
     def states(self, proposal_ids: Collection[str]) -> Mapping[str, str]:
         return {proposal_id: self._state(proposal_id) for proposal_id in proposal_ids}
 
@@ -88,7 +101,8 @@ class ServerSide:
                 for turns in db.chunks(conversation.turns, _TURNS_PER_REPORT):
                     messages = msgspec.to_builtins([cleaned(turn) for turn in turns])
                     title, name = clean_text(conversation.title), conversation.external_id
-                    self._post("/sessions", title=title, external_id=name, messages=messages)
+                    with suppress(Conflict):  # The store has them all, from an import or another machine.
+                        self._post("/sessions", title=title, external_id=name, messages=messages)
 
     def _post(self, route: str, **body: object) -> Any:
         return self.server.request("POST", route, json={"store_id": self.server.id, **body})
@@ -120,8 +134,7 @@ class RemoteLink:
             scoped = _Within(self.project, ours)
             result = reconcile(scoped, ours, self, deletions)
             if ours.closed:
-                first, result = result, reconcile(scoped, ours, self)
-                result.pulled[:0], result.pushed[:0] = first.pulled, first.pushed
+                result = reconcile(scoped, ours, self).after(result)
             if any({"propose", "write"} & set(grant["rights"]) for grant in ours.grants):
                 for file in transcripts:
                     if self.state.transcripts.get(file.name) != stamp_of(file):

@@ -14,6 +14,8 @@ class Listing:
     """The SHA-256 of each file's text, by path."""
     unusable: dict[str, str] = field(default_factory=dict)
     """Why a path, and all under it, is left out. That is never read as a deletion."""
+    remarks: dict[str, str] = field(default_factory=dict)
+    """What a person should know of a path that is not left out."""
 
 
 class Side(Protocol):
@@ -33,6 +35,12 @@ class Home(Side, Protocol):
 
     def propose(self, write: Write, title: str, reason: str) -> str:
         """Returns the proposal's id; "" if the same change was turned down before. Raises a Refusal if it cannot."""
+
+    def withdraw(self, proposal_id: str) -> None:
+        """Takes one of this link's proposals out of the queue, if it is still undecided."""
+
+    def once_held(self, hashes: Mapping[str, str]) -> Collection[str]:
+        """The paths at which the store's history has a version with that hash."""
 
     def states(self, proposal_ids: Collection[str]) -> Mapping[str, str]:
         """Of a proposal that a reviewer edited, the state of the edited one."""

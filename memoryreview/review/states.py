@@ -4,9 +4,10 @@ from django.utils import timezone
 
 from memoryreview import db
 from memoryreview.audit.chain import record
+from memoryreview.errors import Conflict, Forbidden, NotFound
 from memoryreview.review.models import Proposal, State
 from memoryreview.review.plan import ideas_of, out_of_date
-from memoryreview.review.queue import pending
+from memoryreview.review.queue import pending, visible_proposals
 from memoryreview.stores.access import Access
 
 
@@ -32,3 +33,16 @@ def retire_out_of_date(access: Access) -> None:
     with access.locked() as store:
         waiting = list(pending(access))
         mark_stale(access, waiting, out_of_date(store, ideas_of(waiting)))
+
+
+def withdraw(access: Access, proposal_id: str) -> Proposal:
+    """Its author takes it back. It becomes stale, not rejected: no one has judged it."""
+    with access.locked():
+        if not (proposal := visible_proposals(access).filter(id=proposal_id).first()):
+            raise NotFound(f"There is no proposal {proposal_id!r}.")
+        if proposal.actor_id != access.actor.id:
+            raise Forbidden("Only its author can withdraw a proposal.")
+        if proposal.state != State.PENDING:
+            raise Conflict(f"Proposal #{proposal.number} is {proposal.state}, so it cannot be withdrawn.")
+        mark_stale(access, [proposal], {proposal.id: "Its author withdrew it."})
+    return proposal

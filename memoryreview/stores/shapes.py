@@ -30,6 +30,7 @@ def version_json(version: Version, *, with_content: bool = False) -> dict[str, A
         "version_id": version.id,
         "operation": version.operation,
         "created_at": version.created_at.isoformat(),
+        "written_at": version.written_at and version.written_at.isoformat(),
         "author": {"kind": version.actor_kind, "name": version.actor_name},
         "redacted": bool(version.redacted_at),
     } | ({"content": version.content if version.sha256 else None} if with_content else {})

@@ -10,6 +10,7 @@ from memoryreview.text.document import Document
 from memoryreview.text.patch import Edit, Patch
 from memoryreview.text.paths import INDEX_PATH, PathSet
 from memoryreview.text.rebase import Rebase, Stale
+from memoryreview.text.typed import as_edited
 
 
 @dataclass(frozen=True)
@@ -98,6 +99,8 @@ def merge(files: Mapping[str, str], paths: Collection[str], ideas: Sequence[Idea
 
 def merge_texts(base: str, changed: str, current: str) -> str | None:
     """`current` with the edits that led from `base` to `changed`. None if they do not land exactly."""
+    if Document.parse(base).newline != Document.parse(changed).newline and current != base:
+        changed = as_edited(base, changed)  # New line endings alone must not clash with every other edit.
     edits = Idea("", "", [Change("/", base, Patch.between(base, changed))])
     return next((file.after for file in merge({"/": current}, (), [edits]).files), None)
 

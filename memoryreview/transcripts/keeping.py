@@ -27,7 +27,8 @@ def delete_sessions(access: Access, session_ids: Sequence[str]) -> None:
     access.require(Right.MANAGE)
     with access.locked() as store:
         sessions = store.sessions.filter(id__in=session_ids)
-        Message.objects.filter(session__in=sessions).delete()
+        # Their keys stay, so that a copy of the transcript does not bring them back.
+        Message.objects.filter(session__in=sessions).update(content="", input=None, name="", timestamp=None)
         sessions.update(title="", message_count=0, deleted_at=timezone.now())
         record(store, access.actor, "sessions.deleted", sessions=list(session_ids))
 

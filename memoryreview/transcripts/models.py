@@ -20,7 +20,7 @@ class Session(Attributed):
     excluded = models.BooleanField(default=False)
     """Dreams pass over it."""
     deleted_at = models.DateTimeField(null=True)
-    """Its title and messages are gone. The row stays, so that a linked folder does not bring it back."""
+    """Its title and text are gone. The row stays, so that a linked folder does not bring it back."""
     message_count = models.PositiveIntegerField(default=0)
 
     class Meta:

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, cast
 
 from django.db.models import F, QuerySet
 from django.utils import timezone
@@ -11,7 +11,7 @@ from memoryreview import db
 from memoryreview.audit.actors import Actor
 from memoryreview.audit.chain import record
 from memoryreview.audit.models import by
-from memoryreview.errors import Forbidden, Invalid, NotFound
+from memoryreview.errors import Conflict, Forbidden, Invalid, NotFound
 from memoryreview.stores.access import Access, Right, accesses
 from memoryreview.stores.models import Store
 from memoryreview.text.content import check_text
@@ -52,14 +52,16 @@ def report_session(access: Access, title: str, messages: object, external_id: st
     """Makes a new session, unless this reporter has used the `external_id` before: that one gains what it lacks."""
     name = _key(access.actor.id, external_id or db.new_id("unnamed"))
     add_conversations(access, [_reported(name, title, messages)])
-    return access.store.sessions.get(external_key=_key(access.store.id, name))
+    if not (session := access.store.sessions.filter(external_key=_key(access.store.id, name)).first()):
+        raise Conflict("The store has all of these messages already, by their keys.")
+    return session
 
 
 def append_to_session(access: Access, session: Session, messages: object) -> Session:
     if session.actor_id != access.actor.id:
         raise Forbidden("Only whoever reported a session can add to it.")
     stretch = _reported(db.new_id("stretch"), "", messages)
-    return _add(access, [Conversation("", turns=stretch.turns)], [session.external_key])[0]
+    return next(iter(_add(access, [Conversation("", turns=stretch.turns)], [session.external_key])), session)
 
 
 def _reported(name: str, title: str, messages: object) -> Conversation:
@@ -70,7 +72,10 @@ def _reported(name: str, title: str, messages: object) -> Conversation:
 
     if isinstance(messages, list) and len(messages) > MAX_REPORTED_MESSAGES:
         raise Invalid(f"One call takes {MAX_REPORTED_MESSAGES:,} messages at most. Append the rest to the session.")
-    return conversation_from({"id": name, "title": title, "messages": messages}, refuse)
+    conversation = conversation_from({"id": name, "title": title, "messages": messages}, refuse)
+    for turn, message in zip(conversation.turns, cast(list[dict[str, object]], messages), strict=True):
+        turn.key = str(message.get("key") or turn.key)
+    return conversation
 
 
 def add_conversations(access: Access, conversations: Sequence[Conversation]) -> list[Session]:

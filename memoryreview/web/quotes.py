@@ -33,7 +33,9 @@ def in_context(access: Access, evidence: list[Evidence]) -> list[Quoted]:
     near = reduce(or_, (Q(session=q.evidence.session_id, position__range=(at - 1, at + 1)) for q, at in spoken))
     messages = {
         (m.session_id, m.position): m
-        for m in Message.objects.filter(near, session__store=access.store).select_related("session")
+        for m in Message.objects.filter(near, session__store=access.store, session__deleted_at=None).select_related(
+            "session"
+        )
     }
     for quote, at in spoken:
         before, quote.message, after = (messages.get((quote.evidence.session_id or "", at + n)) for n in (-1, 0, 1))

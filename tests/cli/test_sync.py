@@ -5,7 +5,7 @@ from tests.mirrors.test_import_export import KEY, lay, on_disk, transcript
 from tests.support.installation import COMMAND, Installation
 from tests.support.services import running, wait_for
 
-NOTHING = {"pulled": [], "pushed": [], "conflicts": [], "held": [], "skipped": []}
+NOTHING = {"pulled": [], "pushed": [], "conflicts": [], "held": [], "deleted": [], "skipped": []}
 
 
 class Api:
@@ -75,3 +75,11 @@ def test_a_laptop_syncs_with_a_team_server_within_its_keys_rights(installation, 
     assert set(on_disk(folder / "memory")) == {"mine.md", "team/a.md", "team/new.md"}
     (session,) = installation.run("sessions", "--store", "s")["sessions"]
     assert [message["content"] for message in session["messages"]] == ["my token is [secret removed]"]
+
+
+def test_a_folder_that_was_imported_adds_nothing_twice_when_a_laptop_syncs_it(installation, claude_project, tmp_path):
+    installation.run("import", "--store", "s", lay(claude_project, {"s.jsonl": transcript("hello")}))
+    server, key = installation.serve(), installation.add_key("laptop", "--grant", "s")
+    laptop = Installation(lay(tmp_path / "laptop", {"x": ""}), "", installation.closing)
+    assert laptop.run("sync", "--store", "s", claude_project, "--url", server.url, "--key", key) == NOTHING
+    assert len(installation.run("sessions", "--store", "s")["sessions"]) == 1

@@ -130,7 +130,7 @@ def test_someones_own_agent_dreams_through_the_same_checks_into_the_same_queue(o
 
 @pytest.mark.parametrize(("lines", "proposed"), [(200, 0), (5, 1)])
 def test_the_index_is_kept_within_the_stores_own_limit(owner, lines, proposed):
-    filler = "".join(f"\n## Part {number}\n" for number in range(4))
+    filler = "".join(f"Fact {word} stands.\n" for word in ("one", "two", "red", "blue", "cold", "warm"))
     put(
         owner, {"/MEMORY.md": f"# Index\n{filler}- [Boats](boats.md) — berths\n", "/boats.md": "Berths are numbered.\n"}
     )

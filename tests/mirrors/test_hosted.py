@@ -180,7 +180,7 @@ def test_an_applied_change_is_pushed(owner, host, link):
     judge(owner, "accept", suggest(owner, {"/a.md": NOTE + "four\n", "/b.md": None, "/new.md": "new\n"}))
     assert sync_hosted(link) == Synced()
     apply_accepted(owner)
-    assert sync_hosted(link) == Synced(pushed=["/a.md", "/b.md", "/new.md"])
+    assert sync_hosted(link) == Synced(pushed=["/a.md", "/b.md", "/new.md"], deleted=["/b.md"])
     assert host.files() == files(owner) == {"/a.md": NOTE + "four\n", "/c.md": "c\n", "/new.md": "new\n"}
 
 

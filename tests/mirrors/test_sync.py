@@ -16,6 +16,7 @@ from memoryreview.mirrors.outside import settle, unseen_changes
 from memoryreview.mirrors.project import claude_code_projects
 from memoryreview.redaction.versions import redact_version
 from memoryreview.review.decide import accept_edited
+from memoryreview.review.plan import ideas_of
 from memoryreview.review.queue import pending
 from memoryreview.review.verify import verify_all
 from memoryreview.stores.grants import guard
@@ -176,7 +177,7 @@ def test_transcripts_flow_in_and_a_deleted_one_stays_deleted_while_its_quote_liv
         assert visible_sessions(admin).count() == left
     lay(sync.folder, {"s.jsonl": transcript("hello", said, "more")})
     sync()
-    assert (visible_sessions(admin).count(), session.messages.count()) == (0, 0)
+    assert (visible_sessions(admin).count(), session.messages.exclude(content="").count()) == (0, 0)
     assert said in client_of(owner).get(f"/stores/{admin.store.id}/review/").text
 
 
@@ -197,3 +198,55 @@ def test_text_that_was_redacted_before_the_next_round_is_written_over_and_not_ta
     redact_version(admin, leaked.id)
     assert bring(admin, sync.folder).memories == 0
     assert (sync().pushed, files(admin).get("/beds.md"), pending(admin).count()) == (["/beds.md"], replacement, 0)
+
+
+def test_saving_again_replaces_the_waiting_proposal_and_a_rejected_edit_is_undone_at_once(admin, sync):
+    guard(admin, "/beds.md", None)
+    for text in ("a\n", "a\nb\n", "a\n"):
+        sync({"beds.md": text})
+    assert [change.after for idea in ideas_of(list(pending(admin))) for change in idea.changes] == ["a\n"]
+    judge(admin, "reject", pending(admin).get())
+    assert sync().pushed == sync({"beds.md": "a\n"}).pushed == ["/beds.md"]
+
+
+@pytest.mark.parametrize("wipe", [Path.unlink, lambda path: path.write_text("")])
+def test_a_small_folder_that_was_wiped_and_begun_again_is_held_and_can_be_put_back(admin, sync, wipe):
+    sync({f"{name}.md": name for name in "abc"})
+    for name in "abc":
+        wipe(sync.memory / f"{name}.md")
+    assert sync({"beds.md": "fresh\n"}).held == ["/a.md", "/b.md", "/c.md"]
+    release_deletions(admin, sync.link.id, "restore")
+    assert (sync().held, on_disk(sync.memory)["a.md"]) == ([], b"a")
+
+
+def test_putting_back_into_a_project_that_is_gone_keeps_the_hold(admin, sync):
+    shutil.rmtree(sync.folder)
+    sync()
+    release_deletions(admin, sync.link.id, "restore")
+    assert (sync().held, sync.folder.exists()) == (["/beds.md"], False)
+
+
+def test_an_old_copy_catches_up_when_it_is_first_linked(admin, claude_project):
+    put(admin, {"/beds.md": "one\ntwo\n", "/old.md": "old"})
+    put(admin, {"/beds.md": "newer\n", "/old.md": None})
+    memory = lay(claude_project / "memory", {"old.md": "old"})
+    Linked(admin, claude_project)
+    assert (on_disk(memory), pending(admin).count()) == ({"beds.md": b"newer\n"}, 0)
+
+
+def test_new_line_endings_alone_do_not_clash(admin, sync):
+    put(admin, {"/beds.md": "ONE\ntwo\n"})
+    assert (sync({"beds.md": "one\r\ntwo\r\nthree\r\n"}).conflicts, files(admin)) == (
+        [],
+        {"/beds.md": "ONE\ntwo\nthree\n"},
+    )
+
+
+def test_a_plain_folder_gives_its_notes_and_data_but_not_its_editors_files(admin, tmp_path):
+    names = ["a.md", "a.md~", "#a.md#", "a.md.tmp.123.456", "A.md", "caf\u00e9.md", "cafe\u0301.md"]
+    link = link_folder(admin, lay(tmp_path, {**dict.fromkeys(names, "x"), "data.json": '{"a": 1}'}))
+    result = sync_notes(link, project_of(link))
+    assert (result.pulled, [item["path"] for item in result.skipped]) == (
+        ["/A.md", "/a.md", "/data.json"],
+        ["/café.md", "/a.md"],
+    )

@@ -13,6 +13,7 @@ from memoryreview.mirrors.outside import commit_from_outside
 from memoryreview.review.models import Proposal, State
 from memoryreview.review.outside import propose_writes, write_now, write_or_propose
 from memoryreview.review.queue import open_proposal, proposals_json, visible_proposals
+from memoryreview.review.states import withdraw
 from memoryreview.stores import browse
 from memoryreview.stores import search as searching
 from memoryreview.stores.access import Right, accesses, open_store, visible_stores
@@ -116,6 +117,12 @@ def list_proposals(
 def read_proposal(request: KeyedRequest, proposal_id: str) -> HttpResponse:
     """With its state and the reviewer's comment."""
     return answer(proposals_json([open_proposal(request.actor, proposal_id)[1]])[0])
+
+
+@_route("POST", "/proposals/{proposal_id}/withdraw", "Proposals", (200, schemas.Proposal))
+def withdraw_proposal(request: KeyedRequest, proposal_id: str) -> HttpResponse:
+    """Takes back one of this agent's own, while it is undecided."""
+    return answer(proposals_json([withdraw(open_proposal(request.actor, proposal_id)[0], proposal_id)])[0])
 
 
 def _summary(session: Session) -> dict[str, Any]:

@@ -67,6 +67,9 @@ class Message(BaseModel):
     name: str | None = None
     input: str | dict[str, Any] | None = None
     is_error: bool | None = None
+    key: str | None = Field(
+        None, description="Unique in the store, such as a UUID. A message with a known key is passed over."
+    )
 
 
 class NewMessages(BaseModel):
@@ -126,6 +129,7 @@ class Version(BaseModel):
     version_id: str
     operation: str
     created_at: datetime
+    written_at: datetime | None = Field(description="For an imported file this is earlier, or unknown.")
     author: Author
     redacted: bool
     content: str | None = None
