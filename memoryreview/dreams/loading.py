@@ -3,10 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import groupby
-from operator import attrgetter
 
-from django.db.models import F
 from django.utils import timezone
 
 from memoryreview import db
@@ -16,7 +13,7 @@ from memoryreview.dreams.models import Reader
 from memoryreview.dreams.policy import policy_of
 from memoryreview.dreams.snapshot import Note, Snapshot, Transcript, Written
 from memoryreview.stores.access import Access
-from memoryreview.stores.lineage import line_origins
+from memoryreview.stores.lineage import line_versions
 from memoryreview.stores.models import Version
 from memoryreview.text.document import Document
 from memoryreview.text.index import Budget
@@ -44,7 +41,7 @@ def load(access: Access, session_ids: Sequence[str] | None) -> Loaded:
     with db.reading():
         current = Version.objects.filter(id__in=access.memories().values("head")).order_by("path")
         heads = {version.path: version for version in current}
-        notes = dict(_notes(access, heads))
+        notes = dict(_notes(heads))
         readable = oldest_first(quotable_sessions(access).filter(excluded=False))
         sessions = list(readable if session_ids is None else readable.filter(id__in=session_ids))
         starts = {reader: starting_points(access.store, reader) if session_ids is None else {} for reader in Reader}
@@ -55,20 +52,10 @@ def load(access: Access, session_ids: Sequence[str] | None) -> Loaded:
     return Loaded(Snapshot(timezone.now(), notes, transcripts, len(sessions), unseen, budget), heads, sessions, starts)
 
 
-def _notes(access: Access, heads: Mapping[str, Version]) -> Iterator[tuple[str, Note]]:
-    edited = access.memories().filter(head__previous__isnull=False).values("id")
-    history = Version.objects.filter(memory__in=edited).order_by("memory", F("number").desc())
-    dates = {
-        memory_id: [_written(version) for version in line_origins(versions, attrgetter("content"))]
-        for memory_id, versions in groupby(history.iterator(200), attrgetter("memory_id"))
-    }
-    for path, head in heads.items():
-        document = Document.parse(head.content)
-        yield path, Note(path, document, dates.get(head.memory_id) or [_written(head)] * len(document.lines))
-
-
-def _written(version: Version) -> Written:
-    return Written(version.written_at, version.written_exactly)
+def _notes(heads: Mapping[str, Version]) -> Iterator[tuple[str, Note]]:
+    for (path, head), origins in zip(heads.items(), line_versions(list(heads.values())), strict=True):
+        dates = {v.number: Written(v.written_at, v.written_exactly) for v in {v.number: v for v in origins}.values()}
+        yield path, Note(path, Document.parse(head.content), [dates[version.number] for version in origins])
 
 
 def load_transcripts(sessions: Sequence[Session], starts: Mapping[str, int]) -> Iterator[Transcript]:

@@ -28,7 +28,7 @@ def erase_versions(actor: Actor, versions: Sequence[Version]) -> Sequence[Sealed
         HostedVersion.objects.filter(store=versions[0].store_id, sha256__in=hashes).update(
             path="", sha256="", content=""
         )
-    blank = {"path": "", "content": "", "sha256": "", "size": 0}
+    blank = {"path": "", "content": "", "origins": "", "sha256": "", "size": 0}
     return _overwrite(versions, **blank, redacted_at=timezone.now(), redacted_by=by(actor))
 
 

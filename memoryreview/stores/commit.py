@@ -13,6 +13,7 @@ from memoryreview.errors import Conflict, Invalid, NotFound
 from memoryreview.stores import search_index
 from memoryreview.stores.access import Access, Right
 from memoryreview.stores.current import heads, paths_near
+from memoryreview.stores.lineage import origins_after
 from memoryreview.stores.models import Cause, Changeset, Memory, Operation, Store, Version
 from memoryreview.stores.writes import Dated, Write
 from memoryreview.text.content import check_content
@@ -58,17 +59,19 @@ def commit(
             if head and (head.sha256, head.path) == (sha256, write.destination):
                 continue
             written = write.written or Dated(now, exactly=True)
+            number = store.version_count + len(versions) + 1
             versions.append(
                 Version(
                     id=db.new_id("memver"),
                     store_id=store.id,
-                    number=store.version_count + len(versions) + 1,
+                    number=number,
                     memory_id=head.memory_id if head else db.new_id("mem"),
                     changeset_id=changeset_id,
                     previous=head,
                     operation=Operation.DELETED if data is None else Operation.MODIFIED if head else Operation.CREATED,
                     path=write.destination,
                     content=write.content or "",
+                    origins=origins_after(head, write.content, number) if head and write.content else "",
                     sha256=sha256,
                     size=len(data or b""),
                     written_at=written.at,

@@ -1,26 +1,41 @@
-"""Which version brought in each line of a file."""
+"""Which version brought in each line of a file. A commit works it out once, so blame never walks the history."""
 
-from collections.abc import Callable, Iterable
-from typing import TypeVar
+from collections.abc import Collection, Sequence
+from itertools import groupby
 
-from memoryreview.text.document import Document
-from memoryreview.text.patch import pairing
+from memoryreview import db
+from memoryreview.stores.models import Version
+from memoryreview.text.document import bare_lines
+from memoryreview.text.patch import matching_blocks
 
-V = TypeVar("V")
+
+def line_origins(version: Version) -> list[int]:
+    """For each line, the number of the oldest version through which it runs unbroken."""
+    if not version.origins:
+        return [version.number] * len(bare_lines(version.content))
+    runs = (run.split("x") for run in version.origins.split())
+    return [origin for number, length in runs for origin in [int(number)] * int(length)]
 
 
-def line_origins(newest_first: Iterable[V], text_of: Callable[[V], str]) -> list[V]:
-    """For each line of the newest version, the oldest version through which it runs unbroken."""
-    versions = iter(newest_first)
-    later = next(versions)
-    lines = Document.parse(text_of(later)).bare_lines
-    origins = [later] * len(lines)
-    followed = {at: at for at in range(len(lines))}
-    while followed and (earlier := next(versions, None)) is not None:
-        earlier_lines = Document.parse(text_of(earlier)).bare_lines
-        back = pairing(lines, earlier_lines)
-        followed = {line: back[at] for line, at in followed.items() if at in back}
-        for line in followed:
-            origins[line] = earlier
-        lines = earlier_lines
-    return origins
+def origins_after(previous: Version, content: str, number: int) -> str:
+    """The value of `Version.origins` for the version with this number and content."""
+    lines, earlier = bare_lines(content), line_origins(previous)
+    origins = [number] * len(lines)
+    for old, new, size in matching_blocks(bare_lines(previous.content), lines):
+        origins[new : new + size] = earlier[old : old + size]
+    return " ".join(f"{origin}x{len(list(run))}" for origin, run in groupby(origins))
+
+
+def numbered(store_id: str, numbers: Collection[int]) -> dict[int, Version]:
+    """Without their text. The caller answers for who sees them."""
+    versions = Version.objects.filter(store=store_id).defer("content", "origins")
+    return {v.number: v for chunk in db.chunks(sorted(numbers)) for v in versions.filter(number__in=chunk)}
+
+
+def line_versions(versions: Sequence[Version]) -> list[list[Version]]:
+    """For each of one store's versions, the version that brought in each of its lines."""
+    origins = [line_origins(version) for version in versions]
+    known = {version.number: version for version in versions}
+    if missing := set().union(*origins) - set(known):
+        known |= numbered(versions[0].store_id, missing)
+    return [[known[number] for number in numbers] for numbers in origins]

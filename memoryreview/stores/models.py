@@ -121,12 +121,15 @@ class Version(Sealed):
     redacted_at = models.DateTimeField(null=True)
     redacted_by = models.JSONField(null=True)
     """The fields of `Attributed`, for whoever redacted it."""
+    origins = models.TextField(default="")
+    """Runs of lines, as "7x3" for three lines that version 7 brought in. Empty where all its lines are its own."""
     # Last, so that SQLite reads the other columns without the text's overflow pages.
     content = models.TextField(default="")
 
     sealed_fields = (
         *("store_id", "number", "memory_id", "changeset_id", "previous_id", "operation"),
-        *("path", "sha256", "size", "written_at", "written_exactly", "session_id", "redacted_at", "redacted_by"),
+        *("path", "sha256", "size", "written_at", "written_exactly", "session_id", "origins"),
+        *("redacted_at", "redacted_by"),
     )
     may_change_when = "NEW.redacted_at IS NOT NULL AND NEW.content = ''"
 

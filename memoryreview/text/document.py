@@ -18,6 +18,12 @@ def bare(line: str) -> str:
     return line.removesuffix("\n").removesuffix("\r")
 
 
+def bare_lines(text: str) -> list[str]:
+    """What `Document.bare_lines` gives, several times faster, for where nothing else is needed."""
+    lines = text.removeprefix(BOM).replace("\r\n", "\n").split("\n")
+    return lines if lines[-1] else lines[:-1]
+
+
 @dataclass(frozen=True)
 class Document:
     """Every line ends in a newline and the first has no byte order mark, so that edits need no special cases."""

@@ -97,6 +97,6 @@ def test_a_name_that_two_stores_share_is_not_guessed_at(admin):
         find_store(operator(), "notes")
 
 
-def test_a_line_dates_from_the_version_that_brought_it_in():
-    newest_first = ["a\nc\nb\n", "a\r\nb\r\n", "a\nc\n"]
-    assert line_origins(newest_first, str) == [newest_first[2], newest_first[0], newest_first[1]]
+def test_a_line_dates_from_the_version_that_brought_it_in(admin):
+    *_, last = (put(admin, {"/a.md": text}).versions[0] for text in ("a\nc\n", "a\r\nb\r\n", "a\nc\nb"))
+    assert line_origins(last) == [1, 3, 2]

@@ -123,6 +123,7 @@ class Migration(migrations.Migration):
                 ("session_id", models.CharField(default="", max_length=64)),
                 ("redacted_at", models.DateTimeField(null=True)),
                 ("redacted_by", models.JSONField(null=True)),
+                ("origins", models.TextField(default="")),
                 ("content", models.TextField(default="")),
                 (
                     "changeset",
