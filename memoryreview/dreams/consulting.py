@@ -1,4 +1,4 @@
-"""Runs the Claude engine for a dream: loads its briefing, and holds it to the ledger."""
+"""Runs the Claude engine for a dream, with a briefing from the database."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -6,18 +6,16 @@ from dataclasses import replace
 from datetime import timedelta
 
 import msgspec
-from django.conf import settings
 from django.db.models import Max
 
 from memoryreview.dreams.claude import engine
 from memoryreview.dreams.claude.briefing import Briefing, Observation, Outcome
 from memoryreview.dreams.claude.client import Claude
 from memoryreview.dreams.history import history_rows
-from memoryreview.dreams.ledger import StoredLedger
 from memoryreview.dreams.loading import Loaded
 from memoryreview.dreams.models import Dream, Policy, Reader
+from memoryreview.dreams.run import Run
 from memoryreview.errors import Conflict, Invalid
-from memoryreview.jobs.leases import Lease
 from memoryreview.jobs.models import Status
 from memoryreview.review import evidence
 from memoryreview.review.checks import checked
@@ -35,25 +33,19 @@ _PATTERNS_LAST = timedelta(days=90)
 _MAX_PATTERNS = 100
 
 
-def consult(
-    access: Access, dream: Dream, lease: Lease, loaded: Loaded, policy: Policy, local: Sequence[Proposal]
-) -> Outcome:
-    """`local` is what the local engine is about to propose."""
-    # A store that lends its sessions must allow a model too.
-    allowing = set(Policy.objects.filter(store__in=access.lenders, model_allowed=True).values_list("store", flat=True))
-    allowing.add(dream.store_id)
+def consult(run: Run, claude: Claude, loaded: Loaded, local: Sequence[Proposal], allowing: set[str]) -> Outcome:
+    """`local` is what the local engine is about to propose; `allowing` are the stores whose sessions may be sent."""
+    access, dream = run.access, run.dream
     unread = loaded.unread(Reader.MODEL)
     snapshot = loaded.of_sessions([session for session in unread if session.store_id in allowing], Reader.MODEL)
     sendable = {session.id for session in loaded.sessions if session.store_id in allowing}
-    briefing = _briefing(access, dream, loaded, policy, local, sendable)
-    ledger = StoredLedger(access, dream, lease, allowing)
-    claude = Claude(settings.ANTHROPIC_API_KEY, settings.ANTHROPIC_BASE_URL, policy.model, ledger)
+    briefing = _briefing(access, dream, loaded, run.policy, local, sendable)
     if old := dream.revises:
         about = {"kind": old.kind, "title": old.title, "reason": old.reason, "comment": dream.instructions}
         quoted = [found for found in old.evidence if found.session_id in {None, *sendable}]
         return engine.revise(snapshot, briefing, claude, about, ideas_of([old])[0].changes, quoted)
 
-    outcome = engine.dream(snapshot, briefing, claude, lease.report)
+    outcome = engine.dream(snapshot, briefing, claude, run.lease.report)
     outcome.unread |= {session.id for session in unread} - sendable
     if _is_general(access, dream):
         numbers = [loaded.heads[path].number - 1 for path in outcome.unread_paths]

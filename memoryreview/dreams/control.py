@@ -10,7 +10,7 @@ from memoryreview import db
 from memoryreview.audit.actors import Actor
 from memoryreview.audit.chain import locked, record
 from memoryreview.audit.models import by
-from memoryreview.dreams.models import Dream
+from memoryreview.dreams.models import Dream, Mode
 from memoryreview.dreams.policy import policy_of
 from memoryreview.errors import Forbidden, Invalid, NotFound, TooMany
 from memoryreview.jobs.broker import announce
@@ -63,9 +63,16 @@ def start_dream(access: Access, session_ids: Sequence[str] | None = None, instru
     check_label(instructions, "The instructions", MAX_INSTRUCTIONS)
     if session_ids is not None:
         return _queue(access, session_ids=_chosen(access, session_ids), instructions=instructions)
+    return start_in_mode(access, Mode.LEARN, instructions=instructions)
+
+
+def start_in_mode(access: Access, mode: Mode, paths: list[str] | None = None, instructions: str = "") -> Dream:
+    """Returns the same dream if it is under way already."""
+    access.require(Right.DECIDE)
     with access.locked() as store:
-        same = store.dreams.filter(status__in=ACTIVE, session_ids__isnull=True, instructions=instructions)
-        return same.first() or _queue(access, instructions=instructions)
+        alike = store.dreams.filter(status__in=ACTIVE, mode=mode, session_ids__isnull=True, instructions=instructions)
+        same = next((dream for dream in alike if dream.paths == paths), None)
+        return same or _queue(access, mode=mode, paths=paths, instructions=instructions)
 
 
 def start_dream_with_output(access: Access, session_ids: Sequence[str], model: str, instructions: str) -> Dream:

@@ -66,10 +66,20 @@ class Mark(models.Model):
         constraints = [models.UniqueConstraint(fields=["store", "reader", "session"], name="one_mark_per_reader")]
 
 
+class Mode(models.TextChoices):
+    LEARN = "learn", "Dream"
+    CHECK = "check", "Check of the notes"
+    WIKI = "wiki", "Wiki compilation"
+    SCORE = "score", "Run of the questions"
+
+
 class Dream(Job):
     KIND = "dream"
 
     store = models.ForeignKey(Store, models.PROTECT, related_name="dreams")
+    mode = models.CharField(max_length=8, choices=Mode, default=Mode.LEARN)
+    paths = models.JSONField(null=True)
+    """The files that a mode other than learning is limited to; null for all."""
     session_ids = models.JSONField(null=True)
     """The sessions to read, from their start; null for whatever is unread."""
     instructions = models.TextField(default="")

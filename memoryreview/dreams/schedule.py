@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from memoryreview.audit.actors import SCHEDULE
 from memoryreview.dreams.control import start_dream
-from memoryreview.dreams.models import Policy
+from memoryreview.dreams.models import Mode, Policy
 from memoryreview.dreams.policy import lenders
 from memoryreview.errors import Refusal
 from memoryreview.stores.access import open_store
@@ -21,7 +21,8 @@ logger = logging.getLogger(__name__)
 
 def _last_start(policy: Policy) -> datetime | None:
     """A failed dream counts, so that a fault is not retried in a loop."""
-    last: datetime | None = policy.store.dreams.filter(session_ids__isnull=True).aggregate(at=Max("created_at"))["at"]
+    general = policy.store.dreams.filter(mode=Mode.LEARN, session_ids__isnull=True)
+    last: datetime | None = general.aggregate(at=Max("created_at"))["at"]
     return last
 
 

@@ -3,20 +3,29 @@
 import gc
 import time
 
-from memoryreview.dreams.dreaming import run_dream
-from memoryreview.dreams.models import Dream
+from django.utils.module_loading import import_string
+
+from memoryreview.dreams.models import Dream, Mode
+from memoryreview.dreams.run import Run
 from memoryreview.jobs.leases import Lease
 from memoryreview.jobs.models import Job
 from memoryreview.mirrors.models import Upload
 from memoryreview.mirrors.uploads import discard_finished_uploads, run_upload
 
+# By name, because each compiles many patterns that only its own work needs.
+_MODES = {
+    Mode.LEARN: "memoryreview.dreams.dreaming.learn",
+    Mode.CHECK: "memoryreview.trust.checking.check_notes",
+    Mode.WIKI: "memoryreview.wiki.compiling.compile_wiki",
+    Mode.SCORE: "memoryreview.questions.running.run_questions",
+}
+
 
 def _dream(lease: Lease) -> None:
-    from memoryreview.dreams.local.engine import dream  # Compiles many patterns, which only a dream needs.
-
     # A dream builds millions of small objects that live to its end; collecting at the usual rate only slows it.
     gc.set_threshold(100_000)
-    run_dream(lease, dream)
+    run = Run(lease)
+    import_string(_MODES[Mode(run.dream.mode)])(run)
 
 
 _WORK = {Dream.KIND: _dream, Upload.KIND: run_upload}

@@ -7,7 +7,8 @@ from django.utils import timezone
 from memoryreview.audit.actors import operator
 from memoryreview.demo.store import open_demo
 from memoryreview.dreams.control import start_dream
-from memoryreview.dreams.dreaming import MAX_PROPOSALS, run_dream
+from memoryreview.dreams.dreaming import learn
+from memoryreview.dreams.run import MAX_PROPOSALS, Run
 from memoryreview.errors import Forbidden
 from memoryreview.jobs.leases import Lease, cancel
 from memoryreview.jobs.models import Job
@@ -21,7 +22,7 @@ from tests.support.cast import apply_accepted, converse, files, judge, put
 
 def dream_with(access, engine):
     dream = start_dream(access)
-    Lease.claim(dream.id).run(lambda lease: run_dream(lease, engine))
+    Lease.claim(dream.id).run(lambda lease: learn(Run(lease), engine))
     dream.refresh_from_db()
     return dream
 

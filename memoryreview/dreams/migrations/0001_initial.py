@@ -57,6 +57,20 @@ class Migration(migrations.Migration):
                         to="jobs.job",
                     ),
                 ),
+                (
+                    "mode",
+                    models.CharField(
+                        choices=[
+                            ("learn", "Dream"),
+                            ("check", "Check of the notes"),
+                            ("wiki", "Wiki compilation"),
+                            ("score", "Run of the questions"),
+                        ],
+                        default="learn",
+                        max_length=8,
+                    ),
+                ),
+                ("paths", models.JSONField(null=True)),
                 ("session_ids", models.JSONField(null=True)),
                 ("instructions", models.TextField(default="")),
                 ("model", models.CharField(default="", max_length=256)),
