@@ -2,6 +2,7 @@ import os
 import signal
 import socket
 import sys
+from contextlib import nullcontext
 from functools import partial
 
 import click
@@ -26,7 +27,9 @@ _REQUEST_THREADS = 8
 @click.option("--host", default="127.0.0.1", show_default=True)
 @click.option("--port", default=8000, type=click.IntRange(1, 65535), show_default=True)
 @click.option("--demo", is_flag=True, help="Add the demo store, with a dream's proposals to review.")
-def serve(host: str, port: int, demo: bool) -> None:
+@click.option("--processes", default=1, type=click.IntRange(1, 64), show_default=True, help="Web processes.")
+@click.option("--no-worker", is_flag=True, help="Leave jobs and schedules to workers that you start yourself.")
+def serve(host: str, port: int, demo: bool, processes: int, no_worker: bool) -> None:
     from granian import Granian
     from granian.constants import Interfaces
     from granian.log import LogLevels
@@ -48,6 +51,7 @@ def serve(host: str, port: int, demo: bool) -> None:
         address,
         port,
         interface=Interfaces.WSGI,
+        workers=processes,
         websockets=False,
         blocking_threads=_REQUEST_THREADS,
         blocking_threads_idle_timeout=600,
@@ -56,7 +60,7 @@ def serve(host: str, port: int, demo: bool) -> None:
         workers_kill_timeout=STOP_SECONDS,
         log_level=LogLevels.error,
     )
-    with worker_process():
+    with nullcontext() if no_worker else worker_process():
         server.serve(target_loader=partial(web_process, os.getpid(), shown), wrap_loader=False)
 
 
