@@ -37,6 +37,12 @@ class Proposal(Sealed):
     gist = models.CharField(max_length=64)
     """A digest of what it changes, whichever version it was made against. Twins share it."""
     risk = models.PositiveIntegerField()
+    routine = models.BooleanField(default=False)
+    """Safe enough to be decided in bulk."""
+    undoes = models.JSONField(default=list)
+    """The ids of the applied proposals that it takes back."""
+    event_number = models.PositiveBigIntegerField(default=0)
+    """That of the audit event which recorded it, as for a decision and a comment."""
 
     state = models.CharField(max_length=16, choices=State, default=State.PENDING)
     revision = models.PositiveIntegerField(default=0)
@@ -44,8 +50,12 @@ class Proposal(Sealed):
     state_changed_at = models.DateTimeField(null=True)
     state_reason = models.TextField(default="")
     decision = models.ForeignKey("Decision", models.PROTECT, null=True, db_index=False, related_name="+")
+    """The latest."""
+    earlier_approval = models.ForeignKey("Decision", models.PROTECT, null=True, db_index=False, related_name="+")
+    """Where two must approve: someone else's acceptance that still stands."""
     changeset = models.ForeignKey(Changeset, models.PROTECT, null=True, related_name="proposals")
     """The apply that it landed in, or was found stale in."""
+    undone_in = models.ForeignKey(Changeset, models.PROTECT, null=True, related_name="undone_proposals")
 
     title = models.TextField()
     reason = models.TextField()
@@ -56,7 +66,7 @@ class Proposal(Sealed):
     reliance_data = models.JSONField()
 
     sealed_fields = (
-        *("store_id", "number", "dream_id", "replaces_id", "kind", "question"),
+        *("store_id", "number", "dream_id", "replaces_id", "kind", "question", "undoes"),
         *("title", "reason", "grade", "warnings", "change_data", "evidence_data", "reliance_data"),
     )
 
@@ -66,6 +76,7 @@ class Proposal(Sealed):
             models.Index(fields=["store", "state", "-risk", "number"]),
             models.Index(fields=["store", "gist"]),
             models.Index(fields=["store", "question"]),
+            models.Index(fields=["store", "state", "created_at"]),
         ]
 
     def __str__(self) -> str:
@@ -86,6 +97,10 @@ class Proposal(Sealed):
     @property
     def changed_paths(self) -> list[str]:
         return [path for change in self.changes for path in (change.path, change.new_path) if path]
+
+    @property
+    def approvals(self) -> list["Decision"]:
+        return [made for made in (self.earlier_approval, self.decision) if made and made.verdict == Verdict.ACCEPT]
 
     @property
     def shown(self) -> str:
@@ -114,12 +129,27 @@ class Decision(Sealed):
     verdict = models.CharField(max_length=16, choices=Verdict)
     proposal_seal = models.CharField(max_length=64)
     """The digest of what was shown."""
+    bulk = models.BooleanField(default=False)
+    event_number = models.PositiveBigIntegerField(default=0)
     comment = models.TextField(default="")
 
-    sealed_fields = ("proposal_id", "verdict", "proposal_seal", "comment")
+    sealed_fields = ("proposal_id", "verdict", "proposal_seal", "bulk", "comment")
 
     def __str__(self) -> str:
         return f"decision {self.id} on proposal {self.proposal_id}"
+
+
+class Comment(Sealed):
+    """A remark that decides nothing."""
+
+    proposal = models.ForeignKey(Proposal, models.PROTECT, related_name="comments")
+    event_number = models.PositiveBigIntegerField(default=0)
+    text = models.TextField()
+
+    sealed_fields = ("proposal_id", "text")
+
+    def __str__(self) -> str:
+        return f"comment {self.id} on proposal {self.proposal_id}"
 
 
 class Receipt(models.Model):

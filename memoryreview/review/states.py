@@ -16,7 +16,8 @@ def move(proposals: Sequence[Proposal], state: State) -> None:
     for proposal in proposals:
         proposal.state, proposal.state_changed_at = state, timezone.now()
         proposal.revision += 1
-    db.update(proposals, "state", "revision", "state_changed_at", "state_reason", "decision", "changeset")
+    links = ("decision", "earlier_approval", "changeset", "undone_in")
+    db.update(proposals, "state", "revision", "state_changed_at", "state_reason", *links)
 
 
 def mark_stale(access: Access, proposals: Sequence[Proposal], reasons: dict[str, str]) -> None:

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import cast
 
 from django.utils import timezone
 
@@ -12,7 +13,7 @@ from memoryreview.audit.models import by
 from memoryreview.errors import Conflict, Invalid, NotFound
 from memoryreview.stores import search_index
 from memoryreview.stores.access import Access, Right
-from memoryreview.stores.current import heads, paths_near
+from memoryreview.stores.current import deletions, heads, paths_near
 from memoryreview.stores.lineage import origins_after
 from memoryreview.stores.models import Cause, Changeset, Memory, Operation, Store, Version
 from memoryreview.stores.writes import Dated, Write
@@ -38,7 +39,13 @@ class Commit:
 
 
 def commit(
-    access: Access, writes: Sequence[Write], cause: Cause, *, proposal_ids: Sequence[str] = (), session_id: str = ""
+    access: Access,
+    writes: Sequence[Write],
+    cause: Cause,
+    *,
+    proposal_ids: Sequence[str] = (),
+    session_id: str = "",
+    undoes: str = "",
 ) -> Commit:
     """Permission, preconditions, versions, search index and audit event, all or nothing."""
     encoded = [_check(access, write, cause) for write in writes]
@@ -49,6 +56,8 @@ def commit(
             raise Invalid("This store is archived: its files can be read and deleted, but not written.")
         now, author = timezone.now(), by(access.actor)
         current = heads(store, [write.path for write in writes if write.base_sha256 is not None])
+        returning = {write.memory_id for write in writes if write.memory_id}
+        deleted = deletions(store, returning) if returning else {}
         changeset_id = db.new_id("chg")
         versions: list[Version] = []
         for write, data in zip(writes, encoded, strict=True):
@@ -59,15 +68,16 @@ def commit(
             if head and (head.sha256, head.path) == (sha256, write.destination):
                 continue
             written = write.written or Dated(now, exactly=True)
+            previous = head or deleted.pop(write.memory_id, None)
             number = store.version_count + len(versions) + 1
             versions.append(
                 Version(
                     id=db.new_id("memver"),
                     store_id=store.id,
                     number=number,
-                    memory_id=head.memory_id if head else db.new_id("mem"),
+                    memory_id=previous.memory_id if previous else db.new_id("mem"),
                     changeset_id=changeset_id,
-                    previous=head,
+                    previous=previous,
                     operation=Operation.DELETED if data is None else Operation.MODIFIED if head else Operation.CREATED,
                     path=write.destination,
                     content=write.content or "",
@@ -84,6 +94,9 @@ def commit(
         if not versions:
             return Commit(None, [])
         _check_room(access, versions)
+        _move_heads(store, versions)
+        store.version_count += len(versions)
+        store.byte_count += sum(v.size - (v.previous.size if v.previous else 0) for v in versions)
         changeset = Changeset(
             id=changeset_id,
             store_id=store.id,
@@ -91,14 +104,16 @@ def commit(
             cause=cause,
             file_count=len(versions),
             proposal_ids=list(proposal_ids),
+            undoes=undoes,
+            memory_count=store.memory_count,
+            byte_count=store.byte_count,
+            version_count=store.version_count,
             created_at=now,
             **author,
         )
         db.insert([changeset])
-        _move_heads(store, versions)
         db.insert(versions)
         search_index.update(store, versions)
-        store.version_count += len(versions)
         record(store, access.actor, "changeset.committed", [changeset, *versions], changeset=changeset.id, cause=cause)
     return Commit(changeset, versions)
 
@@ -106,7 +121,7 @@ def commit(
 def _check(access: Access, write: Write, cause: Cause) -> bytes | None:
     for path in {write.path, write.destination}:
         check_path(path)
-        if cause in (Cause.APPLY, Cause.RESTORE):
+        if cause in (Cause.APPLY, Cause.RESTORE, Cause.REVERT):
             access.require(Right.DECIDE, path)
         else:
             access.require_write(path)
@@ -125,11 +140,11 @@ def _check_base(write: Write, head: Version | None) -> None:
 
 
 def _moves(version: Version) -> bool:
-    return version.previous is not None and version.previous.path != version.path
+    return version.operation == Operation.MODIFIED and version.path != cast(Version, version.previous).path
 
 
 def _check_room(access: Access, versions: Sequence[Version]) -> None:
-    arriving = [version.path for version in versions if version.previous is None or _moves(version)]
+    arriving = [version.path for version in versions if version.operation == Operation.CREATED or _moves(version)]
     leaving = {v.previous.path for v in versions if v.previous and (_moves(v) or v.operation == Operation.DELETED)}
     in_use = PathSet(paths_near(access.store, arriving) - leaving)
     for path in arriving:
@@ -142,16 +157,17 @@ def _check_room(access: Access, versions: Sequence[Version]) -> None:
 
 
 def _move_heads(store: Store, versions: Sequence[Version]) -> None:
-    memories: dict[str, list[Memory]] = {operation: [] for operation in Operation}
+    known: list[Memory] = []
+    new: list[Memory] = []
     for version in versions:
         path = None if version.text is None else version.path
-        memories[version.operation].append(
+        (known if version.previous else new).append(
             Memory(
                 id=version.memory_id, store_id=store.id, path=path, head_id=version.id, created_at=version.created_at
             )
         )
+        store.memory_count += (version.operation == Operation.CREATED) - (path is None)
     # Paths are given up before any is taken, so that files can trade places.
-    db.update([Memory(id=version.memory_id, path=None) for version in versions if _moves(version)], "path")
-    db.update(memories[Operation.DELETED] + memories[Operation.MODIFIED], "path", "head")
-    db.insert(memories[Operation.CREATED])
-    store.memory_count += len(memories[Operation.CREATED]) - len(memories[Operation.DELETED])
+    db.update([Memory(id=v.memory_id, path=None) for v in versions if _moves(v) or v.text is None], "path")
+    db.update(known, "path", "head")
+    db.insert(new)

@@ -26,3 +26,9 @@ def paths_near(store: Store, paths: Collection[str]) -> set[str]:
     for folders in db.chunks(list({folder for path in paths for folder in ancestors(path)})):
         found += db.fetch(f"{in_use} IN ({db.marks(folders)})", [store.id, *folders])
     return {path for (path,) in found}
+
+
+def deletions(store: Store, memory_ids: Collection[str]) -> dict[str, Version]:
+    """By memory id, the last version of each of these files that is deleted now."""
+    gone = store.memories.filter(path=None).select_related("head")
+    return {memory.id: memory.head for chunk in db.chunks(list(memory_ids)) for memory in gone.filter(id__in=chunk)}

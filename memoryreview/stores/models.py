@@ -12,6 +12,8 @@ class Store(Chain):
     description = models.TextField(default="")
     metadata = models.JSONField(default=dict)
     command_line_decides = models.BooleanField(default=True)
+    approvers = models.PositiveSmallIntegerField(default=1)
+    """How many people must accept a proposal. With two, neither may be its author."""
     keep_sessions_days = models.PositiveIntegerField(default=0)
     """0 keeps them for good."""
     guards = models.JSONField(default=dict)
@@ -26,6 +28,7 @@ class Store(Chain):
     archived_at = models.DateTimeField(null=True)
     deleted_at = models.DateTimeField(null=True)
     memory_count = models.PositiveIntegerField(default=0)
+    byte_count = models.BigIntegerField(default=0)
     version_count = models.PositiveBigIntegerField(default=0)
     proposal_count = models.PositiveIntegerField(default=0)
 
@@ -51,6 +54,7 @@ class Cause(StrEnum):
     COPY = "copy"
     SYNC = "sync"
     RESTORE = "restore"
+    REVERT = "revert"
 
 
 class Changeset(Sealed):
@@ -62,12 +66,19 @@ class Changeset(Sealed):
     cause = models.CharField(max_length=16)
     file_count = models.PositiveIntegerField()
     proposal_ids = models.JSONField(default=list)
+    undoes = models.CharField(max_length=64, default="")
+    """The id of the proposal or changeset that it reverts, or of the version or changeset that it restores."""
+    memory_count = models.PositiveIntegerField()
+    byte_count = models.BigIntegerField()
+    version_count = models.PositiveBigIntegerField()
+    """These three are the store's, as this commit left it."""
 
-    sealed_fields = ("store_id", "number", "cause", "file_count", "proposal_ids")
+    sealed_fields = ("store_id", "number", "cause", "file_count", "proposal_ids", "undoes", "version_count")
     may_change_when = "FALSE"
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["store", "number"], name="one_changeset_per_event")]
+        indexes = [models.Index(fields=["store", "created_at"])]
 
     def __str__(self) -> str:
         return f"changeset {self.id}"
@@ -135,7 +146,11 @@ class Version(Sealed):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["store", "number"], name="one_version_per_number")]
-        indexes = [models.Index(fields=["memory", "number"]), models.Index(fields=["store", "path"])]
+        indexes = [
+            models.Index(fields=["memory", "number"]),
+            models.Index(fields=["store", "path", "number"]),
+            models.Index(fields=["session_id"], condition=models.Q(session_id__gt=""), name="versions_by_session"),
+        ]
 
     def __str__(self) -> str:
         return f"version {self.id} of {self.path}"

@@ -21,6 +21,8 @@ class Write:
     """None deletes the file."""
     new_path: str | None = None
     written: Dated | None = None
+    memory_id: str = ""
+    """When creating: the deleted file that this brings back, so that its history goes on."""
 
     @property
     def destination(self) -> str:

@@ -31,6 +31,8 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("proposal_seal", models.CharField(max_length=64)),
+                ("bulk", models.BooleanField(default=False)),
+                ("event_number", models.PositiveBigIntegerField(default=0)),
                 ("comment", models.TextField(default="")),
             ],
             options={
@@ -53,6 +55,9 @@ class Migration(migrations.Migration):
                 ("question", models.CharField(default="", max_length=64)),
                 ("gist", models.CharField(max_length=64)),
                 ("risk", models.PositiveIntegerField()),
+                ("routine", models.BooleanField(default=False)),
+                ("undoes", models.JSONField(default=list)),
+                ("event_number", models.PositiveBigIntegerField(default=0)),
                 (
                     "state",
                     models.CharField(
@@ -99,6 +104,16 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "earlier_approval",
+                    models.ForeignKey(
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="review.decision",
+                    ),
+                ),
+                (
                     "replaces",
                     models.ForeignKey(
                         null=True,
@@ -114,6 +129,15 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="proposals",
                         to="stores.store",
+                    ),
+                ),
+                (
+                    "undone_in",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="undone_proposals",
+                        to="stores.changeset",
                     ),
                 ),
             ],
@@ -140,6 +164,29 @@ class Migration(migrations.Migration):
             field=models.ForeignKey(
                 on_delete=django.db.models.deletion.PROTECT, related_name="decisions", to="review.proposal"
             ),
+        ),
+        migrations.CreateModel(
+            name="Comment",
+            fields=[
+                ("actor_kind", models.CharField(max_length=16)),
+                ("actor_id", models.CharField(max_length=255)),
+                ("actor_name", models.CharField(max_length=255)),
+                ("actor_key", models.CharField(default="", max_length=64)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("id", models.CharField(max_length=64, primary_key=True, serialize=False)),
+                ("salt", models.CharField(default=memoryreview.audit.models.new_salt, max_length=32)),
+                ("event_number", models.PositiveBigIntegerField(default=0)),
+                ("text", models.TextField()),
+                (
+                    "proposal",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="comments", to="review.proposal"
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
         ),
         migrations.CreateModel(
             name="Receipt",
@@ -170,6 +217,10 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="proposal",
             index=models.Index(fields=["store", "question"], name="review_prop_store_i_04a47b_idx"),
+        ),
+        migrations.AddIndex(
+            model_name="proposal",
+            index=models.Index(fields=["store", "state", "created_at"], name="review_prop_store_i_f15fa4_idx"),
         ),
         migrations.AddConstraint(
             model_name="proposal",

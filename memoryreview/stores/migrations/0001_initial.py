@@ -23,6 +23,7 @@ class Migration(migrations.Migration):
                 ("description", models.TextField(default="")),
                 ("metadata", models.JSONField(default=dict)),
                 ("command_line_decides", models.BooleanField(default=True)),
+                ("approvers", models.PositiveSmallIntegerField(default=1)),
                 ("keep_sessions_days", models.PositiveIntegerField(default=0)),
                 ("guards", models.JSONField(default=dict)),
                 ("copied_for", models.CharField(default="", max_length=255)),
@@ -32,6 +33,7 @@ class Migration(migrations.Migration):
                 ("archived_at", models.DateTimeField(null=True)),
                 ("deleted_at", models.DateTimeField(null=True)),
                 ("memory_count", models.PositiveIntegerField(default=0)),
+                ("byte_count", models.BigIntegerField(default=0)),
                 ("version_count", models.PositiveBigIntegerField(default=0)),
                 ("proposal_count", models.PositiveIntegerField(default=0)),
                 (
@@ -76,6 +78,10 @@ class Migration(migrations.Migration):
                 ("cause", models.CharField(max_length=16)),
                 ("file_count", models.PositiveIntegerField()),
                 ("proposal_ids", models.JSONField(default=list)),
+                ("undoes", models.CharField(default="", max_length=64)),
+                ("memory_count", models.PositiveIntegerField()),
+                ("byte_count", models.BigIntegerField()),
+                ("version_count", models.PositiveBigIntegerField()),
                 (
                     "store",
                     models.ForeignKey(
@@ -192,6 +198,10 @@ class Migration(migrations.Migration):
                 ],
             },
         ),
+        migrations.AddIndex(
+            model_name="changeset",
+            index=models.Index(fields=["store", "created_at"], name="stores_chan_store_i_f4e3af_idx"),
+        ),
         migrations.AddConstraint(
             model_name="changeset",
             constraint=models.UniqueConstraint(fields=("store", "number"), name="one_changeset_per_event"),
@@ -206,7 +216,13 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="version",
-            index=models.Index(fields=["store", "path"], name="stores_vers_store_i_8df74e_idx"),
+            index=models.Index(fields=["store", "path", "number"], name="stores_vers_store_i_8c796a_idx"),
+        ),
+        migrations.AddIndex(
+            model_name="version",
+            index=models.Index(
+                condition=models.Q(("session_id__gt", "")), fields=["session_id"], name="versions_by_session"
+            ),
         ),
         migrations.AddConstraint(
             model_name="version",
