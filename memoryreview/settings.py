@@ -9,6 +9,8 @@ env = environ.Env()
 
 HOME = private_home()
 REDIS_URL = env.str("REDIS_URL", "")
+PUBLIC_URL = env.str("MEMORYREVIEW_URL", "").strip().rstrip("/")
+MAX_FILES_PER_STORE = env.int("MEMORYREVIEW_MAX_FILES_PER_STORE", 1_000_000)
 ANTHROPIC_API_KEY = env.str("ANTHROPIC_API_KEY", "")
 ANTHROPIC_BASE_URL = env.str("ANTHROPIC_BASE_URL", "") or None
 SECRET_KEY = env.str("MEMORYREVIEW_SECRET_KEY", "") or secret_key(HOME)
@@ -39,6 +41,7 @@ INSTALLED_APPS = [
     "memoryreview.accounts",
     "memoryreview.stores",
     "memoryreview.transcripts",
+    "memoryreview.sources",
     "memoryreview.review",
     "memoryreview.dreams",
     "memoryreview.mirrors",
