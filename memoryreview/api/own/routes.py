@@ -10,6 +10,7 @@ from pydantic import Field
 from memoryreview.api.own import schemas
 from memoryreview.api.wire import KeyedRequest, answer
 from memoryreview.mirrors.outside import commit_from_outside
+from memoryreview.review.blame import Stretch, blame
 from memoryreview.review.models import Proposal, State
 from memoryreview.review.outside import propose_writes, write_now, write_or_propose
 from memoryreview.review.queue import open_proposal, proposals_json, visible_proposals
@@ -65,6 +66,33 @@ def file_history(
     """Newest first, across renames. It also works for a deleted file."""
     versions = browse.history(open_store(request.actor, store_id), path, after, limit + 1, with_content=content)
     return _page("versions", [version_json(v, with_content=content) for v in versions], limit, "version_id")
+
+
+@_route("GET", "/blame", "Files", (200, schemas.Blame))
+def blame_file(request: KeyedRequest, store_id: str, path: str) -> HttpResponse:
+    """Which version, and which proposal, brought in each line."""
+    access = open_store(request.actor, store_id)
+    head = browse.read_file(access, path)
+    (stretches,) = blame(access, [head])
+    return answer({"path": head.path, "version_id": head.id, "stretches": list(map(_stretch, stretches))})
+
+
+def _stretch(stretch: Stretch) -> dict[str, Any]:
+    version, proposal = stretch.version, stretch.proposal
+    return {
+        "line": stretch.start + 1,
+        "lines": stretch.lines,
+        "version_id": version.id,
+        "created_at": version.created_at.isoformat(),
+        "author": {"kind": version.actor_kind, "name": version.actor_name},
+        "session_id": version.session_id or None,
+        "proposal": proposal and _landing(proposal),
+    }
+
+
+def _landing(proposal: Proposal) -> dict[str, Any]:
+    accepted_by = [decision.actor_name for decision in proposal.approvals]
+    return {"id": proposal.id, "number": proposal.number, "title": proposal.title, "accepted_by": accepted_by}
 
 
 @_route("GET", "/search", "Files", (200, schemas.Hits))

@@ -145,6 +145,29 @@ class History(BaseModel):
     next: str | None
 
 
+class Landing(BaseModel):
+    id: str
+    number: int
+    title: str
+    accepted_by: list[str]
+
+
+class Stretch(BaseModel):
+    line: int = Field(description="The number of its first line, counted from 1.")
+    lines: list[str]
+    version_id: str
+    created_at: datetime
+    author: Author
+    session_id: str | None
+    proposal: Landing | None = Field(description="Null for a direct write, and where you may not see the proposal.")
+
+
+class Blame(BaseModel):
+    path: str
+    version_id: str
+    stretches: list[Stretch] = Field(description="Neighbouring lines that came in together, from the top.")
+
+
 class Hit(BaseModel):
     path: str
     snippet: str
