@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import cast
 
+from django.conf import settings
 from django.utils import timezone
 
 from memoryreview import db
@@ -93,6 +94,7 @@ def commit(
             )
         if not versions:
             return Commit(None, [])
+        _check_count(store, versions)
         _check_room(access, versions)
         _move_heads(store, versions)
         store.version_count += len(versions)
@@ -141,6 +143,16 @@ def _check_base(write: Write, head: Version | None) -> None:
 
 def _moves(version: Version) -> bool:
     return version.operation == Operation.MODIFIED and version.path != cast(Version, version.previous).path
+
+
+def _check_count(store: Store, versions: Sequence[Version]) -> None:
+    """A store that is over the limit, because the limit was lowered, can still be edited and thinned out."""
+    growth = sum((v.operation == Operation.CREATED) - (v.operation == Operation.DELETED) for v in versions)
+    if growth > 0 and store.memory_count + growth > settings.MAX_FILES_PER_STORE:
+        raise Invalid(
+            f"A store holds at most {settings.MAX_FILES_PER_STORE:,} files, so nothing was written. Delete some, use "
+            "another store, or ask an admin to raise MEMORYREVIEW_MAX_FILES_PER_STORE."
+        )
 
 
 def _check_room(access: Access, versions: Sequence[Version]) -> None:

@@ -100,3 +100,19 @@ def test_a_name_that_two_stores_share_is_not_guessed_at(admin):
 def test_a_line_dates_from_the_version_that_brought_it_in(admin):
     *_, last = (put(admin, {"/a.md": text}).versions[0] for text in ("a\nc\n", "a\r\nb\r\n", "a\nc\nb"))
     assert line_origins(last) == [1, 3, 2]
+
+
+def test_the_limit_on_files_refuses_only_commits_that_grow_the_store(owner, settings):
+    settings.MAX_FILES_PER_STORE = 3
+    put(owner, {"/a.md": "a", "/b.md": "b"})
+    with pytest.raises(Invalid, match="at most 3 files"):
+        put(owner, {"/a.md": "changed", "/c.md": "c", "/d.md": "d"})
+    assert files(owner) == {"/a.md": "a", "/b.md": "b"}
+    put(owner, {"/c.md": "c"})
+
+    settings.MAX_FILES_PER_STORE = 1
+    put(owner, {"/a.md": "changed", "/b.md": None, "/d.md": "d"})
+    put(owner, {"/c.md": None})
+    with pytest.raises(Invalid, match="at most 1 "):
+        put(owner, {"/e.md": "e"})
+    assert files(owner) == {"/a.md": "changed", "/d.md": "d"}
