@@ -11,7 +11,7 @@ from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
-from memoryreview import db
+from memoryreview.jobs.locks import alone_everywhere
 from memoryreview.text.hidden import HIDDEN, code_point
 
 store_option = click.option("--store", required=True, metavar="S", help="The store's name or id.")
@@ -27,7 +27,7 @@ class Result:
 
 def prepare_database() -> None:
     if _needs_migrating():
-        with db.alone():
+        with alone_everywhere():
             if connection.vendor == "sqlite":
                 connection.cursor().execute("PRAGMA journal_mode=WAL")
             call_command("migrate", verbosity=0, skip_checks=True)

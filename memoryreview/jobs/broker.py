@@ -1,6 +1,7 @@
 """With Redis, tells Celery's workers of a job. Without it, the embedded worker finds the row by itself."""
 
 import logging
+from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
@@ -10,33 +11,40 @@ from django.db import transaction
 from memoryreview.jobs.models import Job
 
 TASK = "memoryreview.run_job"
+QUEUE = "memoryreview"
 
 logger = logging.getLogger(__name__)
 
 
 @cache
-def celery_app() -> Any:
+def celery_app(url: str) -> Any:
     from celery import Celery  # Slow to import, and the embedded set-up never needs it.
 
-    app = Celery("memoryreview", broker=settings.REDIS_URL)
+    # Celery's Django fixup would put the working folder on the import path.
+    app = Celery("memoryreview", broker=url, fixups=[])
     app.conf.update(
-        task_default_queue="memoryreview",
+        task_default_queue=QUEUE,
         task_ignore_result=True,
         task_publish_retry=False,
-        broker_transport_options={"max_retries": 0, "socket_connect_timeout": 2},
-        worker_prefetch_multiplier=1,
+        broker_transport_options={"max_retries": 0, "socket_connect_timeout": 2, "socket_timeout": 2},
+        broker_connection_max_retries=None,
+        worker_disable_prefetch=True,
+        worker_enable_remote_control=False,
         worker_hijack_root_logger=False,
+        worker_redirect_stdouts=False,
     )
     return app
 
 
 def announce(job: Job) -> None:
     if settings.REDIS_URL:
-        transaction.on_commit(lambda: send(job.id))
+        transaction.on_commit(lambda: send([job.id]))
 
 
-def send(job_id: str) -> None:
-    try:
-        celery_app().send_task(TASK, [job_id])
-    except Exception as error:
-        logger.warning("Job %s waits for the workers' next sweep: %s", job_id, error)
+def send(job_ids: Iterable[str]) -> None:
+    for job_id in job_ids:
+        try:
+            celery_app(settings.REDIS_URL).send_task(TASK, [job_id])
+        except Exception as error:
+            logger.warning("Job %s waits for the workers' next sweep: %s", job_id, error)
+            return

@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 
-from django.db import DatabaseError, IntegrityError, connection
-from django.db.models import F, Q, QuerySet
+from django.db import IntegrityError, InterfaceError, OperationalError, connection
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from memoryreview import db
@@ -18,6 +18,8 @@ from memoryreview.jobs.models import ACTIVE, Job, Status
 LEASE = timedelta(seconds=30)
 MAX_ATTEMPTS = 3
 _REPORT_SECONDS = 0.2
+OUTAGE = (OperationalError, InterfaceError)
+"""The database is away, or its disk is full. That is no fault of the job's."""
 
 logger = logging.getLogger(__name__)
 
@@ -29,6 +31,13 @@ class LeaseLost(Exception):
 def due() -> QuerySet[Job]:
     abandoned = Q(status=Status.RUNNING, lease_until__lt=timezone.now())
     return Job.objects.filter(Q(status=Status.PENDING) | abandoned).order_by("created_at")
+
+
+def next_up() -> QuerySet[Job]:
+    """In each lane, the one job that is worth a worker's look: an abandoned one, or else the oldest if none runs."""
+    lane = Job.objects.filter(lane=OuterRef("lane"))
+    ahead = Q(status=Status.RUNNING) | Q(status=Status.PENDING, created_at__lt=OuterRef("created_at"))
+    return due().filter(Q(status=Status.RUNNING) | ~Exists(lane.filter(ahead)))
 
 
 def cancel(job: Job) -> bool:
@@ -72,6 +81,10 @@ class Lease:
             pass
         except Refusal as refusal:
             self._update(**_ended(Status.FAILED, str(refusal)))
+        except OUTAGE as error:
+            # Its lease is left to run out, so that a short outage does not use up every attempt.
+            logger.warning("Job %s will be tried again: %s", self.job.id, error)
+            connection.close()
         except Exception:
             logger.exception("Job %s failed", self.job.id)
             self._update(**_ended(Status.FAILED, "An unexpected error; the server's log has the details."))
@@ -120,8 +133,8 @@ class Lease:
             while not finished.wait(LEASE.total_seconds() / 4):
                 try:
                     self._update(lease_until=timezone.now() + LEASE)
-                except DatabaseError:
-                    logger.exception("Could not renew the lease on %s", self.job.id)
+                except OUTAGE as error:
+                    logger.warning("Could not renew the lease on %s: %s", self.job.id, error)
                 finally:
                     connection.close()
 

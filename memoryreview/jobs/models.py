@@ -33,7 +33,7 @@ class Job(Attributed):
     ended_at = models.DateTimeField(null=True)
 
     class Meta:
-        indexes = [models.Index(fields=["status", "created_at"])]
+        indexes = [models.Index(fields=["status", "created_at"]), models.Index(fields=["lane", "status"])]
         constraints = [
             models.UniqueConstraint(fields=["lane"], condition=Q(status="running"), name="one_running_job_per_lane")
         ]
@@ -46,4 +46,11 @@ class Job(Attributed):
 class Heartbeat(models.Model):
     """One row: when any worker last looked for work."""
 
+    at = models.DateTimeField()
+
+
+class Turn(models.Model):
+    """When any worker last began a chore."""
+
+    chore = models.CharField(primary_key=True, max_length=64)
     at = models.DateTimeField()

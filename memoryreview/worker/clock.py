@@ -1,4 +1,4 @@
-"""What a worker does by the clock, beside whatever job it is running."""
+"""What is done by the clock. Every chore is harmless when done twice, and catches up when done late."""
 
 import logging
 import threading
@@ -8,21 +8,40 @@ from collections.abc import Callable
 from django.db import connection
 
 from memoryreview.dreams.schedule import start_due_dreams
-from memoryreview.jobs.presence import BEAT, beat
+from memoryreview.jobs.leases import OUTAGE
+from memoryreview.jobs.presence import BEAT
 from memoryreview.transcripts.keeping import delete_expired_sessions
+
+Chore = Callable[[], object]
+SCHEDULED: dict[str, Chore] = {chore.__name__: chore for chore in (start_due_dreams, delete_expired_sessions)}
 
 logger = logging.getLogger(__name__)
 
 
-def start_clock(*more_chores: Callable[[], None]) -> None:
-    def tick() -> None:
+def start_clock(chores: dict[str, Chore]) -> None:
+    """Each has a thread of its own, so that a slow mail server or a locked store holds up no other."""
+
+    def repeat(name: str) -> None:
         while True:
-            for chore in (beat, start_due_dreams, delete_expired_sessions, *more_chores):
-                try:
-                    chore()
-                except Exception:
-                    logger.exception("%s will be tried again", chore.__name__)
-                    connection.close()
+            attempt(name, chores[name])
             time.sleep(BEAT.total_seconds())
 
-    threading.Thread(target=tick, daemon=True).start()
+    for name in chores:
+        threading.Thread(target=repeat, args=[name], daemon=True).start()
+
+
+def attempt(name: str, chore: Chore) -> None:
+    """It holds a connection to the database no longer than it runs."""
+    try:
+        chore()
+    except Exception as error:
+        recover(name, error)
+    connection.close()
+
+
+def recover(name: str, error: Exception) -> None:
+    if isinstance(error, OUTAGE):
+        logger.warning("%s must wait for the database: %s", name, error)
+    else:
+        logger.error("%s will be tried again", name, exc_info=error)
+    connection.close()

@@ -1,4 +1,4 @@
-"""Keeps every link in step while the worker runs."""
+"""Keeps every link in step while the worker runs. Of several workers, one does it and the others stand by."""
 
 import logging
 import threading
@@ -6,13 +6,13 @@ import time
 from collections.abc import Callable
 from functools import cache
 
-from django.db import connection
-
 from memoryreview.errors import Refusal
+from memoryreview.jobs.locks import leads
 from memoryreview.mirrors.folder_links import project_of, sync_notes, sync_transcripts
 from memoryreview.mirrors.models import Link
 from memoryreview.mirrors.project import Project
 from memoryreview.mirrors.reconcile import Synced
+from memoryreview.worker.clock import recover
 
 NOTE_SECONDS = 0.4
 TRANSCRIPT_SECONDS = 3.0
@@ -49,27 +49,29 @@ class Watcher:
         return is_new
 
 
-def start_watching() -> None:
+def start_watching(folders: bool = True) -> None:
+    """`folders` is for a worker that is on the machine of the linked folders."""
     watcher = Watcher()
     for kind, step, seconds in (
         (Link.FOLDER, watcher.notes, NOTE_SECONDS),
         (Link.FOLDER, watcher.transcripts, TRANSCRIPT_SECONDS),
         (Link.HOSTED, watcher.hosted, TRANSCRIPT_SECONDS),
     ):
-        threading.Thread(target=_repeat, args=(kind, step, seconds), daemon=True).start()
+        if folders or kind != Link.FOLDER:
+            threading.Thread(target=_repeat, args=(kind, step, seconds), daemon=True).start()
 
 
 def _repeat(kind: str, step: Callable[[Link], object], seconds: float) -> None:
     while True:
         start = time.monotonic()
         try:
-            for link in Link.objects.filter(kind=kind).select_related("store").defer("cursors", "result"):
+            links = Link.objects.filter(kind=kind).select_related("store").defer("cursors", "result")
+            for link in links if leads(f"links {step.__name__}") else ():
                 try:
                     step(link)
                 except (Refusal, OSError) as error:
                     logger.info("Link %s: %s", link.id, error)
-        except Exception:
-            logger.exception("Links will be tried again")
-            connection.close()
+        except Exception as error:
+            recover("Links", error)
             time.sleep(TRANSCRIPT_SECONDS)
         time.sleep(max(seconds, _REST * (time.monotonic() - start) * (seconds > NOTE_SECONDS)))

@@ -16,6 +16,13 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Turn",
+            fields=[
+                ("chore", models.CharField(max_length=64, primary_key=True, serialize=False)),
+                ("at", models.DateTimeField()),
+            ],
+        ),
+        migrations.CreateModel(
             name="Job",
             fields=[
                 ("actor_kind", models.CharField(max_length=16)),
@@ -50,7 +57,10 @@ class Migration(migrations.Migration):
                 ("ended_at", models.DateTimeField(null=True)),
             ],
             options={
-                "indexes": [models.Index(fields=["status", "created_at"], name="jobs_job_status_277b31_idx")],
+                "indexes": [
+                    models.Index(fields=["status", "created_at"], name="jobs_job_status_277b31_idx"),
+                    models.Index(fields=["lane", "status"], name="jobs_job_lane_d74b55_idx"),
+                ],
                 "constraints": [
                     models.UniqueConstraint(
                         condition=models.Q(("status", "running")), fields=("lane",), name="one_running_job_per_lane"

@@ -1,0 +1,48 @@
+"""Locks that reach across hosts. With SQLite there is only one host, and its file locks do."""
+
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+
+from django.db import connection
+from django.db.backends.signals import connection_created
+
+from memoryreview import db
+from memoryreview.jobs.leases import LEASE
+
+_SILENCE = 4 * LEASE
+
+
+@contextmanager
+def alone_everywhere() -> Iterator[None]:
+    """`db.alone`, which also keeps out processes that have another data folder."""
+    with db.alone():
+        if connection.vendor == "sqlite":
+            yield
+            return
+        db.fetch("SELECT pg_advisory_lock(%s)", [_number("alone")])
+        try:
+            yield
+        finally:
+            db.fetch("SELECT pg_advisory_unlock(%s)", [_number("alone")])
+
+
+def leads(duty: str) -> bool:
+    """True for one thread in the whole installation, until its connection ends. Then the next to ask takes over."""
+    return connection.vendor == "sqlite" or bool(db.fetch("SELECT pg_try_advisory_lock(%s)", [_number(duty)])[0][0])
+
+
+def let_go_when_frozen() -> None:
+    """Has PostgreSQL end a transaction in which this process falls silent, so that it cannot lock a store for ever."""
+    if connection.vendor != "sqlite":
+        connection_created.connect(_limit_silence)
+
+
+def _limit_silence(**_: object) -> None:
+    limit = f"{_SILENCE // timedelta(milliseconds=1)}ms"
+    db.fetch("SELECT set_config('idle_in_transaction_session_timeout', %s, false)", [limit])
+
+
+def _number(name: str) -> int:
+    return zlib.crc32(f"memoryreview {name}".encode())
