@@ -1,11 +1,15 @@
 """The first middleware. It answers `/v1` and `/api` itself, so a key's request pays for no cookie or page machinery."""
 
 import logging
+import sys
 from collections.abc import Callable
 from typing import cast
 
 from django.core.exceptions import SuspiciousOperation
+from django.core.signals import got_request_exception
+from django.dispatch import receiver
 from django.http import HttpRequest, HttpResponse
+from django.template.loader import render_to_string
 from django.urls import Resolver404, resolve
 
 from memoryreview import db
@@ -14,9 +18,11 @@ from memoryreview.accounts.refusals import note_refusal
 from memoryreview.api.errors import Broken, WrongMethod, refused
 from memoryreview.api.wire import KeyedRequest, read_json
 from memoryreview.errors import Forbidden, Invalid, NotFound, Refusal
+from memoryreview.operations.outages import weather
 from memoryreview.stores.access import NoEntry
 
 _PUBLIC = ("/api/", "/api/docs", "/api/openapi.json")
+_OUTAGE = "memoryreview.outage"
 
 logger = logging.getLogger(__name__)
 
@@ -25,7 +31,7 @@ def door(pages: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest]
     def handle(request: HttpRequest) -> HttpResponse:
         path = request.path_info
         if not path.startswith(("/v1/", "/api/")):
-            return pages(request)
+            return _page(request, pages(request))
         request_id = db.new_id("req")
         try:
             response = _call(cast(KeyedRequest, request))
@@ -33,15 +39,34 @@ def door(pages: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest]
             response = refused(refusal, request_id)
         except SuspiciousOperation as error:
             response = refused(Invalid(str(error)), request_id)
-        except Exception:
-            logger.exception("Request %s failed", request_id)
-            response = refused(Broken("An unexpected error; the server's log has the details."), request_id)
+        except Exception as error:
+            if not (passing := weather(error)):
+                logger.exception("Request %s failed", request_id)
+            response = refused(passing or Broken("An unexpected error; the server's log has the details."), request_id)
         response["request-id"] = request_id
         response["Cache-Control"] = "no-store"
         response["X-Content-Type-Options"] = "nosniff"
         return response
 
     return handle
+
+
+@receiver(got_request_exception)
+def _note_outage(request: HttpRequest | None, **_: object) -> None:
+    """Django turns an error into a 500 wherever it happens, even in middleware, so none reaches this door."""
+    if request and (error := sys.exception()) and (refusal := weather(error)):
+        request.META[_OUTAGE] = refusal
+
+
+def _page(request: HttpRequest, response: HttpResponse) -> HttpResponse:
+    if refusal := request.META.get(_OUTAGE):
+        # Without the request, because finding out who is signed in takes the database.
+        response.content = render_to_string("503.html", {"refusal": refusal})
+        response.status_code = refusal.status
+        response["Content-Length"] = len(response.content)
+        response["Retry-After"] = refusal.retry_after
+        response["Cache-Control"] = "no-store"
+    return response
 
 
 def _call(request: KeyedRequest) -> HttpResponse:

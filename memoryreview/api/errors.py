@@ -15,6 +15,7 @@ _TYPES = {
     413: "request_too_large",
     429: "rate_limit_error",
     500: "api_error",
+    503: "api_error",
 }
 # Without `x-should-retry`, the SDK sends a conflicting request twice more, to the same end.
 _HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 409: {"x-should-retry": "false"}, 429: {"retry-after": "10"}}
@@ -47,4 +48,6 @@ def refused(refusal: Refusal, request_id: str) -> HttpResponse:
     # The standard library's encoder, because a message can repeat text that is not valid Unicode.
     body = json.dumps({"type": "error", "error": error, "request_id": request_id})
     headers = {"Allow": refusal.allowed} if isinstance(refusal, WrongMethod) else _HEADERS.get(refusal.status)
+    if seconds := getattr(refusal, "retry_after", None):
+        headers = {"retry-after": str(seconds)}
     return HttpResponse(body, "application/json", refusal.status, headers=headers)

@@ -1,8 +1,10 @@
 """The WSGI side of `/mcp`. It checks the key and the body before the protocol's machinery sees either."""
 
 import json
+import logging
 from collections.abc import Iterable
 from http import HTTPStatus
+from typing import Any
 from wsgiref.types import StartResponse, WSGIEnvironment
 
 import msgspec
@@ -11,10 +13,17 @@ from django.db import close_old_connections
 
 from memoryreview.accounts.keys import authenticate
 from memoryreview.errors import Invalid, Refusal, TooLarge
+from memoryreview.operations.outages import Unavailable, weather
 from memoryreview.text.nesting import check_nesting
 
-_INVALID_REQUEST, _PARSE_ERROR = -32600, -32700
+_INVALID_REQUEST, _INTERNAL_ERROR, _PARSE_ERROR = -32600, -32603, -32700
 _HEADERS = {401: [("WWW-Authenticate", "Bearer")], 405: [("Allow", "POST")]}
+
+logger = logging.getLogger(__name__)
+
+
+class _Broken(Refusal):
+    status = 500
 
 
 class _NotPost(Refusal):
@@ -26,22 +35,43 @@ class _NotJson(Invalid):
 
 
 def door(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-    close_old_connections()
     try:
-        actor = authenticate(environ.get("HTTP_AUTHORIZATION", ""), environ.get("HTTP_X_API_KEY", ""))
-        if environ["REQUEST_METHOD"] != "POST":
-            raise _NotPost("This MCP server keeps no sessions and opens no streams: send each message as a POST.")
-        body = _read_body(environ)
+        return _answer(environ, start_response)
     except Refusal as refusal:
-        status = HTTPStatus(refusal.status)
-        headers = [("Content-Type", "application/json"), *_HEADERS.get(status, ())]
-        start_response(f"{status.value} {status.phrase}", headers)
-        error = {"code": _PARSE_ERROR if isinstance(refusal, _NotJson) else _INVALID_REQUEST, "message": str(refusal)}
-        return [json.dumps({"jsonrpc": "2.0", "id": None, "error": error}).encode()]
+        return _refuse(refusal, start_response)
+    except Exception as error:
+        if not (passing := weather(error)):
+            logger.exception("An MCP request failed")
+        return _refuse(passing or _Broken("An unexpected error; the server's log has the details."), start_response)
+
+
+def _answer(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+    close_old_connections()
+    actor = authenticate(environ.get("HTTP_AUTHORIZATION", ""), environ.get("HTTP_X_API_KEY", ""))
+    if environ["REQUEST_METHOD"] != "POST":
+        raise _NotPost("This MCP server keeps no sessions and opens no streams: send each message as a POST.")
+    body = _read_body(environ)
     # The `mcp` package takes longer to import than the rest of the server, and many installations never use it.
     from memoryreview.mcp.bridge import answer
 
-    return answer(actor, body, environ, start_response)
+    # The package would send a tool's outage as a 200, so the status waits until the tool has run.
+    outages: list[Unavailable] = environ.setdefault("memoryreview.outages", [])
+    started: list[Any] = []
+    chunks = answer(actor, body, environ, lambda *start: started.extend(start))  # type: ignore[arg-type]
+    if outages:
+        raise outages[0]
+    start_response(*started)
+    return chunks
+
+
+def _refuse(refusal: Refusal, start_response: StartResponse) -> Iterable[bytes]:
+    status = HTTPStatus(refusal.status)
+    headers = [("Content-Type", "application/json"), *_HEADERS.get(status, ())]
+    if seconds := getattr(refusal, "retry_after", None):
+        headers.append(("Retry-After", str(seconds)))
+    start_response(f"{status.value} {status.phrase}", headers)
+    code = _PARSE_ERROR if isinstance(refusal, _NotJson) else _INTERNAL_ERROR if status >= 500 else _INVALID_REQUEST
+    return [json.dumps({"jsonrpc": "2.0", "id": None, "error": {"code": code, "message": str(refusal)}}).encode()]
 
 
 def _read_body(environ: WSGIEnvironment) -> bytes:
