@@ -1,0 +1,99 @@
+"""Log lines that cannot hold anyone's text: only what the code itself says, and numbers, ids and the kinds of errors.
+
+Masking known secrets would not do, because any path, search word or line of memory can turn up in an error's message.
+"""
+
+import linecache
+import logging
+import logging.config
+import re
+import sys
+import threading
+import traceback
+from collections.abc import Mapping
+from datetime import UTC, datetime
+from typing import Any
+
+import msgspec
+from django.core.exceptions import DisallowedHost, SuspiciousOperation
+
+from memoryreview.operations.outages import causes, code_of, outage
+
+ID = re.compile(r"[a-z]{1,16}_[0-9a-f]{23}")
+_LEFT_OUT = "…"
+_WRONG_HOST = "A request named a host that this server does not answer to. See MEMORYREVIEW_URL and MEMORYREVIEW_HOSTS."
+
+
+def configure(config: dict[str, Any]) -> None:
+    logging.config.dictConfig(config)
+    # Python would print these itself, messages and all.
+    logging.captureWarnings(True)
+    if threading.excepthook is threading.__excepthook__:
+        threading.excepthook = lambda raised: log_crash(raised.exc_type, raised.exc_value)
+
+
+def log_crash(kind: type[BaseException], error: BaseException | None, *_: object) -> None:
+    if issubclass(kind, Exception):
+        logging.getLogger(__name__).critical("Nothing caught this error", exc_info=error)
+
+
+class NotAnOutageAgain(logging.Filter):
+    """Django logs a traceback for each page that fails. An outage has had its one line."""
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        return not ((error := _error_of(record)) and outage(error))
+
+
+class Discreet(logging.Formatter):
+    """One JSON object to a line; on a terminal, the same as plain text."""
+
+    def __init__(self) -> None:
+        self.is_for_a_person = sys.stderr.isatty()
+
+    def format(self, record: logging.LogRecord) -> str:
+        time = datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds")
+        line = {"time": time, "level": record.levelname.lower(), "logger": record.name, "message": _message(record)}
+        line |= getattr(record, "checked_facts", {})
+        if error := _error_of(record):
+            line["error"] = _kind(error)
+            if not isinstance(error, SuspiciousOperation):
+                line["traceback"] = "\n\n".join(map(_frames, reversed(list(causes(error)))))
+        return " ".join(map(str, line.values())) if self.is_for_a_person else msgspec.json.encode(line).decode()
+
+
+def _error_of(record: logging.LogRecord) -> BaseException | None:
+    return record.exc_info[1] if record.exc_info else None
+
+
+def _message(record: logging.LogRecord) -> str:
+    if isinstance(_error_of(record), DisallowedHost):
+        return _WRONG_HOST
+    place = f"(logged at {record.filename}:{record.lineno})"
+    if not isinstance(record.msg, str):
+        return f"{_safe(record.msg)} {place}"
+    if not record.args:
+        # Some libraries fill in their messages before they log them.
+        is_literal = record.name == "memoryreview.requests" or record.msg in "".join(
+            linecache.getlines(record.pathname)
+        )
+        return record.msg if is_literal else f"{_LEFT_OUT} {place}"
+    try:
+        if isinstance(record.args, Mapping):
+            return record.msg % {name: _safe(value) for name, value in record.args.items()}
+        return record.msg % tuple(map(_safe, record.args))
+    except (TypeError, ValueError, KeyError):
+        return f"{_LEFT_OUT} {place}"
+
+
+def _safe(value: object) -> object:
+    if isinstance(value, BaseException):
+        return _kind(value)
+    return value if isinstance(value, int | float) or (isinstance(value, str) and ID.fullmatch(value)) else _LEFT_OUT
+
+
+def _kind(error: BaseException) -> str:
+    return f"{type(error).__name__} {next(filter(None, map(code_of, causes(error))), '')}".strip()
+
+
+def _frames(error: BaseException) -> str:
+    return f"Traceback (most recent call last):\n{''.join(traceback.format_tb(error.__traceback__))}{_kind(error)}"
