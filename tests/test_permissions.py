@@ -124,6 +124,7 @@ ROUTES = [
     ("GET /api/search?store_id={store}&q=words", None, INSIDE),
     ("GET /api/file?store_id={store}&path=/team/a.md", None, READERS),
     ("GET /api/history?store_id={store}&path=/team/a.md", None, READERS),
+    ("GET /api/blame?store_id={store}&path=/team/a.md", None, READERS),
     ("POST /api/commits", {"store_id": "{store}", "changes": CHANGE}, "write root"),
     ("POST /api/proposals", {"store_id": "{store}", "title": "t", "reason": "", "changes": CHANGE}, "propose root"),
     ("GET /api/proposals?store_id={store}", None, INSIDE),
