@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint
+.PHONY: run test lint drill
 
 run: .venv/.installed
 	@$(BIN)/memoryreview serve $(ARGS)
@@ -9,6 +9,9 @@ run: .venv/.installed
 test: .venv/.installed-dev
 	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)
 	TEST_DATABASE=postgresql $(BIN)/pytest -n 2 --dist loadfile -m database $(ARGS)
+
+drill: .venv/.installed-dev
+	$(BIN)/python -m benchmarks.drill $(ARGS)
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check .

@@ -11,6 +11,7 @@ HOME = private_home()
 REDIS_URL = env.str("REDIS_URL", "")
 PUBLIC_URL = env.str("MEMORYREVIEW_URL", "").strip().rstrip("/")
 MAX_FILES_PER_STORE = env.int("MEMORYREVIEW_MAX_FILES_PER_STORE", 1_000_000)
+LEASE_SECONDS = max(env.float("MEMORYREVIEW_LEASE_SECONDS", 30), 1)
 ANTHROPIC_API_KEY = env.str("ANTHROPIC_API_KEY", "")
 ANTHROPIC_BASE_URL = env.str("ANTHROPIC_BASE_URL", "") or None
 SECRET_KEY = env.str("MEMORYREVIEW_SECRET_KEY", "") or secret_key(HOME)

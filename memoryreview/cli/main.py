@@ -26,7 +26,8 @@ COMMANDS = {
     "verify": ("admin", "Check the audit chains, and all content against them."),
     "user": ("admin", "Add people."),
     "key": ("admin", "Add and revoke agents' keys."),
-    "worker": ("serving", "Run a worker by itself."),
+    "worker": ("working", "Run a worker by itself."),
+    "beat": ("working", "Keep the schedules for Celery workers."),
 }
 _DJANGO_COMMANDS = {"check", "dbshell", "makemigrations", "migrate", "shell", "showmigrations"}
 

@@ -1,7 +1,5 @@
 import os
-import signal
 import socket
-import sys
 from contextlib import nullcontext
 from functools import partial
 
@@ -13,11 +11,9 @@ from django.urls import reverse
 from memoryreview.accounts.people import has_admin, setup_token
 from memoryreview.audit.actors import operator
 from memoryreview.cli.common import prepare_database
-from memoryreview.cli.processes import STOP_SECONDS, end_with, web_process, worker_process
+from memoryreview.cli.processes import STOP_SECONDS, web_process, worker_process
 from memoryreview.demo.store import open_demo
 from memoryreview.errors import Invalid
-from memoryreview.worker import embedded
-from memoryreview.worker.links import start_watching
 from memoryreview.worker.running import see_through
 
 _REQUEST_THREADS = 8
@@ -72,25 +68,3 @@ def _free_address(host: str, port: int) -> str:
     except OSError as error:
         raise Invalid(f"Cannot listen on {host}:{port}: {error.strerror}. Choose another --host or --port.") from None
     return str(address[0])
-
-
-@click.command()
-@click.option("--concurrency", default=2, type=click.IntRange(1), show_default=True, help="Processes, with Redis.")
-@click.option("--parent", type=int, hidden=True)
-def worker(concurrency: int, parent: int | None) -> None:
-    """With REDIS_URL it is a Celery worker; without, it watches the database."""
-    prepare_database()
-    if parent:
-        end_with(parent)
-    # Linked folders are on the server's machine, so only its own worker watches them.
-    also = start_watching if parent else lambda: None
-    if settings.REDIS_URL:
-        from memoryreview.worker import celery
-
-        celery.work(concurrency, also)
-    else:
-        # Exiting by exception hands a running job back to the queue at once.
-        for stop in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(stop, lambda *_: sys.exit(0))
-        also()
-        embedded.work()

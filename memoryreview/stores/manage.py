@@ -12,6 +12,7 @@ from memoryreview.accounts.people import require_admin
 from memoryreview.audit.actors import Actor
 from memoryreview.audit.chain import locked, record
 from memoryreview.errors import Invalid, NotFound
+from memoryreview.jobs.locks import alone_everywhere
 from memoryreview.stores.access import Access, Right, accesses, find_store
 from memoryreview.stores.models import Store
 from memoryreview.text.content import check_label
@@ -39,7 +40,7 @@ def new_store(actor: Actor, **fields: Any) -> Store:
 
 
 def find_or_create_store(actor: Actor, name_or_id: str) -> Access:
-    with db.alone():
+    with alone_everywhere():
         try:
             return find_store(actor, name_or_id)
         except NotFound:
