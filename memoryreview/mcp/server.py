@@ -16,6 +16,7 @@ from memoryreview.errors import Refusal
 from memoryreview.mcp.dreaming import dream_prompt
 from memoryreview.mcp.registry import TOOLS
 from memoryreview.mcp.tool import Tool
+from memoryreview.operations.outages import Unavailable, weather
 
 INSTRUCTIONS = """\
 Long-term memory, shared with other agents and reviewed by people. A store is a tree of text files, mostly Markdown.
@@ -49,7 +50,11 @@ async def _call_tool(context: ServerRequestContext[Any], params: types.CallToolR
         raise MCPError(types.INVALID_PARAMS, f"There is no such tool. Choose from {', '.join(TOOLS)}.")
     assert context.request is not None
     call = _workers.submit(_result, TOOLS[params.name], context.request.user, params.arguments or {})
-    return await asyncio.wrap_future(call)
+    try:
+        return await asyncio.wrap_future(call)
+    except Unavailable as refusal:
+        context.request.scope["wsgi_environ"]["memoryreview.outages"].append(refusal)  # The door makes it a 503.
+        return _failure(str(refusal))
 
 
 async def _list_prompts(context: ServerRequestContext[Any], params: object) -> types.ListPromptsResult:
@@ -76,7 +81,9 @@ def _result(tool: Tool, actor: Actor, arguments: dict[str, Any]) -> types.CallTo
         data = tool.call(actor, arguments)
     except Refusal as refusal:
         return _failure(str(refusal))
-    except Exception:
+    except Exception as error:
+        if passing := weather(error):
+            raise passing from None
         logger.exception("The MCP tool %s failed", tool.name)
         return _failure("An unexpected error; the server's log has the details.")
     text = types.TextContent(text=msgspec.json.encode(data).decode())
