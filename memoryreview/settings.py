@@ -3,19 +3,18 @@ from pathlib import Path
 
 import environ
 
+from memoryreview.deployment import *  # noqa: F403
 from memoryreview.home import private_home, secret_key
 
 env = environ.Env()
 
 HOME = private_home()
 REDIS_URL = env.str("REDIS_URL", "")
-PUBLIC_URL = env.str("MEMORYREVIEW_URL", "").strip().rstrip("/")
 MAX_FILES_PER_STORE = env.int("MEMORYREVIEW_MAX_FILES_PER_STORE", 1_000_000)
 LEASE_SECONDS = max(env.float("MEMORYREVIEW_LEASE_SECONDS", 30), 1)
 ANTHROPIC_API_KEY = env.str("ANTHROPIC_API_KEY", "")
 ANTHROPIC_BASE_URL = env.str("ANTHROPIC_BASE_URL", "") or None
 SECRET_KEY = env.str("MEMORYREVIEW_SECRET_KEY", "") or secret_key(HOME)
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("MEMORYREVIEW_HOSTS", default=[])]
 
 _SQLITE = "django.db.backends.sqlite3"
 _url = env.str("DATABASE_URL", "")
@@ -26,6 +25,10 @@ if _database.get("ENGINE") == _SQLITE:
         "timeout": 60,
         "init_command": "PRAGMA synchronous=FULL; PRAGMA secure_delete=ON; PRAGMA wal_autocheckpoint=8000",
     }
+else:
+    # Without these, a database host that has vanished holds every request for minutes.
+    _patience = {"connect_timeout": 5, "keepalives_idle": 15, "keepalives_interval": 5, "tcp_user_timeout": 30_000}
+    _database["OPTIONS"] = _patience | _database.get("OPTIONS", {})
 DATABASES = {"default": {**_database, "CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
@@ -53,6 +56,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -116,11 +120,3 @@ DATA_UPLOAD_MAX_NUMBER_FILES = 20_000
 
 TIME_ZONE = "UTC"
 USE_I18N = False
-
-LOGGING = {
-    "version": 1,
-    "disable_existing_loggers": False,
-    "handlers": {"stderr": {"class": "logging.StreamHandler"}},
-    "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
-}
