@@ -15,7 +15,7 @@ from memoryreview.errors import Conflict, Invalid, NotFound
 from memoryreview.stores import search_index
 from memoryreview.stores.access import Access, Right
 from memoryreview.stores.current import deletions, heads, paths_near
-from memoryreview.stores.lineage import origins_after
+from memoryreview.stores.lineage import origins_after, origins_kept
 from memoryreview.stores.models import Cause, Changeset, Memory, Operation, Store, Version
 from memoryreview.stores.writes import Dated, Write
 from memoryreview.text.content import check_content
@@ -53,13 +53,14 @@ def commit(
     if len({write.path for write in writes}) < len(writes):
         raise Invalid("One commit can change each file only once.")
     with access.locked() as store:
-        if store.archived_at and any(write.content is not None for write in writes):
+        if store.archived_at and cause != Cause.REDACT and any(write.content is not None for write in writes):
             raise Invalid("This store is archived: its files can be read and deleted, but not written.")
         now, author = timezone.now(), by(access.actor)
         current = heads(store, [write.path for write in writes if write.base_sha256 is not None])
         returning = {write.memory_id for write in writes if write.memory_id}
         deleted = deletions(store, returning) if returning else {}
         changeset_id = db.new_id("chg")
+        origins = origins_kept if cause == Cause.REDACT else origins_after
         versions: list[Version] = []
         for write, data in zip(writes, encoded, strict=True):
             head = current.get(write.path)
@@ -82,7 +83,7 @@ def commit(
                     operation=Operation.DELETED if data is None else Operation.MODIFIED if head else Operation.CREATED,
                     path=write.destination,
                     content=write.content or "",
-                    origins=origins_after(head, write.content, number) if head and write.content else "",
+                    origins=origins(head, write.content, number) if head and write.content else "",
                     sha256=sha256,
                     size=len(data or b""),
                     written_at=written.at,
@@ -123,7 +124,9 @@ def commit(
 def _check(access: Access, write: Write, cause: Cause) -> bytes | None:
     for path in {write.path, write.destination}:
         check_path(path)
-        if cause in (Cause.APPLY, Cause.RESTORE, Cause.REVERT):
+        if cause == Cause.REDACT:
+            access.require(Right.MANAGE, path)
+        elif cause in (Cause.APPLY, Cause.RESTORE, Cause.REVERT):
             access.require(Right.DECIDE, path)
         else:
             access.require_write(path)

@@ -26,6 +26,11 @@ def origins_after(previous: Version, content: str, number: int) -> str:
     return " ".join(f"{origin}x{len(list(run))}" for origin, run in groupby(origins))
 
 
+def origins_kept(previous: Version, content: str, number: int) -> str:
+    """A redaction leaves every line in its place, and each still comes from whoever wrote it."""
+    return previous.origins or f"{previous.number}x{len(bare_lines(content))}"
+
+
 def numbered(store_id: str, numbers: Collection[int]) -> dict[int, Version]:
     """Without their text. The caller answers for who sees them."""
     versions = Version.objects.filter(store=store_id).defer("content", "origins")

@@ -55,6 +55,7 @@ class Cause(StrEnum):
     SYNC = "sync"
     RESTORE = "restore"
     REVERT = "revert"
+    REDACT = "redact"
 
 
 class Changeset(Sealed):
@@ -142,7 +143,8 @@ class Version(Sealed):
         *("path", "sha256", "size", "written_at", "written_exactly", "session_id", "origins"),
         *("redacted_at", "redacted_by"),
     )
-    may_change_when = "NEW.redacted_at IS NOT NULL AND NEW.content = ''"
+    # Only a redaction takes a new salt, and it keeps who and when.
+    may_change_when = "NEW.salt <> OLD.salt AND NEW.actor_id = OLD.actor_id AND NEW.created_at = OLD.created_at"
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["store", "number"], name="one_version_per_number")]

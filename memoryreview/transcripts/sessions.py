@@ -15,6 +15,7 @@ from memoryreview.errors import Conflict, Forbidden, Invalid, NotFound
 from memoryreview.stores.access import Access, Right, accesses
 from memoryreview.stores.models import Store
 from memoryreview.text.content import check_text
+from memoryreview.text.redacting import is_marked
 from memoryreview.transcripts.cleaning import clean_text, cleaned
 from memoryreview.transcripts.conversation import Conversation, Turn
 from memoryreview.transcripts.models import Message, Session
@@ -105,7 +106,8 @@ def _add(access: Access, conversations: Sequence[Conversation], external_keys: S
             sessions[external_key] = session
             if session.deleted_at:
                 continue
-            session.title = clean_text(conversation.title)[:MAX_TITLE] or session.title
+            if not is_marked(session.title):  # A linked transcript must not bring back a redacted title.
+                session.title = clean_text(conversation.title)[:MAX_TITLE] or session.title
             session.source = conversation.source or session.source
             for key, turn in turns.items():
                 if key not in known:

@@ -33,9 +33,9 @@ _SENTENCES = {
     "person.added": "added {holder}",
     "proposal.decided": "decided on a proposal: {verdict}",
     "proposals.made": "proposed changes",
-    "proposals.redacted": "erased proposals",
     "proposals.stale": "found proposals stale",
     "request.refused": "was refused: {attempt} (no. {count} in the hour)",
+    "rows.redacted": "erased text from {count} records",
     "session.excluded": "excluded a session from dreams",
     "session.included": "let dreams read a session again",
     "sessions.deleted": "deleted sessions",
@@ -50,8 +50,8 @@ _SENTENCES = {
     "store.configured": "changed settings",
     "store.created": "made the store",
     "store.deleted": "deleted the store",
+    "text.redacted": "redacted a piece of text",
     "version.redacted": "redacted a version",
-    "versions.redacted": "erased versions",
 }
 
 
