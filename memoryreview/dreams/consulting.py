@@ -4,10 +4,13 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import timedelta
+from functools import partial
 
 import msgspec
+from django.conf import settings
 from django.db.models import Max
 
+from memoryreview.dreams.batches import spread
 from memoryreview.dreams.claude import engine
 from memoryreview.dreams.claude.briefing import Briefing, Observation, Outcome
 from memoryreview.dreams.claude.client import Claude
@@ -45,6 +48,8 @@ def consult(run: Run, claude: Claude, loaded: Loaded, local: Sequence[Proposal],
         quoted = [found for found in old.evidence if found.session_id in {None, *sendable}]
         return engine.revise(snapshot, briefing, claude, about, ideas_of([old])[0].changes, quoted)
 
+    if settings.REDIS_URL:
+        briefing = replace(briefing, spread=partial(spread, run, allowing))
     outcome = engine.dream(snapshot, briefing, claude, run.lease.report)
     outcome.unread |= {session.id for session in unread} - sendable
     if _is_general(access, dream):

@@ -15,9 +15,6 @@ from memoryreview.jobs.leases import Lease
 from memoryreview.stores.access import Access
 from memoryreview.stores.models import Store
 
-# Less than this leaves no room for an answer.
-_LEAST_OUTPUT = 2000
-
 
 class NotAllowed(Refusal):
     pass
@@ -37,6 +34,9 @@ def tokens_today(store: Store) -> int:
 class StoredLedger:
     """`store_ids` are all the stores whose text the requests may hold."""
 
+    least_output = 2000
+    """Less than this leaves no room for an answer."""
+
     def __init__(self, access: Access, dream: Dream, lease: Lease, store_ids: Collection[str]) -> None:
         self.access, self.dream, self.lease, self.store_ids = access, dream, lease, set(store_ids)
 
@@ -55,7 +55,7 @@ class StoredLedger:
                 "the day's": policy.tokens_per_day - tokens_today(store),
             }
             budget = min(left, key=left.__getitem__)
-            if (output := min(left[budget] - input_tokens, most_output)) < _LEAST_OUTPUT:
+            if (output := min(left[budget] - input_tokens, most_output)) < self.least_output:
                 raise NotAllowed(
                     f"It stopped at {budget} token budget. The answers so far are kept, so the next dream goes on "
                     "from there without paying for them again."

@@ -113,6 +113,19 @@ class Dream(Job):
     )
 
 
+class Batch(Job):
+    """One request of a running dream, for any worker to make. Its answer reaches the dream as an `Answer`."""
+
+    KIND = "batch"
+
+    part_of = models.ForeignKey(Dream, models.CASCADE, related_name="batches")
+    store_ids = models.JSONField()
+    """All the stores whose text it may hold."""
+    question = models.JSONField()
+    unanswered = models.TextField(default="")
+    """Why the model gave no answer, where less at once might get one."""
+
+
 class Spend(models.Model):
     """The tokens of one request. It is written before the request, at the most that it could use."""
 

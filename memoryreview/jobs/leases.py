@@ -59,6 +59,7 @@ class Lease:
     def __init__(self, job: Job) -> None:
         self.job = job
         self._progress, self._reported_at = ("", 0, 0), 0.0
+        self._mine = Job.objects.filter(pk=job.pk, attempt=job.attempt, status=Status.RUNNING)
 
     @classmethod
     def claim(cls, job_id: str) -> "Lease | None":
@@ -103,8 +104,12 @@ class Lease:
         """For a long wait, so that it still ends when the job is cancelled."""
         self.report(*self._progress)
 
+    def end_with(self, job_id: str) -> None:
+        """From here on, this lease is lost once that other job has ended."""
+        self._mine = self._mine.filter(Exists(Job.objects.filter(pk=job_id, status__in=ACTIVE)))
+
     def held(self) -> bool:
-        return self._mine().exists()
+        return self._mine.exists()
 
     def confirm(self) -> None:
         if not self.held():
@@ -118,12 +123,9 @@ class Lease:
             if not self._update(**_ended(Status.COMPLETED)):
                 raise LeaseLost
 
-    def _mine(self) -> QuerySet[Job]:
-        return Job.objects.filter(pk=self.job.pk, attempt=self.job.attempt, status=Status.RUNNING)
-
     def _update(self, **fields: object) -> bool:
         with db.writing():
-            return bool(self._mine().update(**fields))
+            return bool(self._mine.update(**fields))
 
     @contextmanager
     def _renewing(self) -> Iterator[None]:

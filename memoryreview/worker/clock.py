@@ -7,13 +7,16 @@ from collections.abc import Callable
 
 from django.db import connection
 
+from memoryreview.dreams.batches import discard_batches
 from memoryreview.dreams.schedule import start_due_dreams
 from memoryreview.jobs.leases import OUTAGE
 from memoryreview.jobs.presence import BEAT
 from memoryreview.transcripts.keeping import delete_expired_sessions
 
 Chore = Callable[[], object]
-SCHEDULED: dict[str, Chore] = {chore.__name__: chore for chore in (start_due_dreams, delete_expired_sessions)}
+SCHEDULED: dict[str, Chore] = {
+    chore.__name__: chore for chore in (start_due_dreams, delete_expired_sessions, discard_batches)
+}
 
 logger = logging.getLogger(__name__)
 

@@ -5,7 +5,8 @@ import time
 
 from django.utils.module_loading import import_string
 
-from memoryreview.dreams.models import Dream, Mode
+from memoryreview.dreams.batches import run_batch
+from memoryreview.dreams.models import Batch, Dream, Mode
 from memoryreview.dreams.run import Run
 from memoryreview.jobs.leases import Lease
 from memoryreview.jobs.models import Job
@@ -28,7 +29,7 @@ def _dream(lease: Lease) -> None:
     import_string(_MODES[Mode(run.dream.mode)])(run)
 
 
-_WORK = {Dream.KIND: _dream, Upload.KIND: run_upload}
+_WORK = {Dream.KIND: _dream, Batch.KIND: run_batch, Upload.KIND: run_upload}
 
 
 def run_job(job_id: str) -> bool:

@@ -6,11 +6,13 @@ import socket
 import subprocess
 import tempfile
 import time
+import uuid
 from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
 from django.conf import settings
+from django.db import connection
 
 
 def free_port():
@@ -72,6 +74,23 @@ def postgresql_port():
 def django_db_modify_db_settings(request):
     if settings.ON_POSTGRESQL:
         settings.DATABASES["default"]["PORT"] = request.getfixturevalue("postgresql_port")
+
+
+@pytest.fixture
+def committing_db(django_db_setup, django_db_blocker, tmp_path):
+    """A copy of the database in which transactions commit, for threads. History cannot be flushed after a test."""
+    original = connection.settings_dict["NAME"]
+    with django_db_blocker.unblock(), connection.cursor() as cursor:
+        if settings.ON_POSTGRESQL:
+            cursor.execute(f'CREATE DATABASE "{(copy := uuid.uuid4().hex)}" TEMPLATE "{original}"')
+        else:
+            cursor.execute("VACUUM INTO %s", [copy := str(tmp_path / "copy.sqlite3")])
+    with django_db_blocker.unblock():
+        connection.close()
+        connection.settings_dict["NAME"] = copy
+        yield
+        connection.close()
+        connection.settings_dict["NAME"] = original
 
 
 @pytest.fixture

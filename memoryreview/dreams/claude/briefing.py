@@ -1,6 +1,8 @@
 """What the Claude engine is given beyond the snapshot, and what it gives back."""
 
-from collections.abc import Callable, Sequence
+import hashlib
+import json
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
@@ -19,6 +21,25 @@ class Observation:
 
 
 @dataclass(frozen=True)
+class Question:
+    """One request, as plain data that another worker can be handed."""
+
+    model: str
+    system: str
+    parts: Sequence[str]
+    shape: str
+    background: str
+
+    @property
+    def key(self) -> str:
+        return hashlib.sha256(json.dumps([self.model, self.system, self.parts, self.shape]).encode()).hexdigest()
+
+
+Spread = Callable[[Sequence[Question]], Mapping[str, str]]
+"""Has many workers ask at once. Answers reach the ledger; it returns, by key, why the model would give none."""
+
+
+@dataclass(frozen=True)
 class Briefing:
     guidance: dict[str, str]
     """The store's guidelines and the dream's own instructions."""
@@ -33,6 +54,7 @@ class Briefing:
     find: Callable[[Quote], Evidence | None]
     check: Callable[[Draft], Sequence[Evidence]]
     """The server's checks. Raises Invalid for what can be mended, and Conflict for a repeat."""
+    spread: Spread | None = None
 
 
 @dataclass

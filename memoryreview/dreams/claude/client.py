@@ -1,6 +1,5 @@
 """Asks Claude one question, within the budget, and gets a checked answer."""
 
-import hashlib
 import json
 import time
 from collections.abc import Sequence
@@ -11,7 +10,7 @@ import anthropic
 from anthropic.types import Message, TextBlockParam
 from pydantic import BaseModel, ValidationError
 
-from memoryreview.dreams.claude.briefing import Ledger, Usage
+from memoryreview.dreams.claude.briefing import Ledger, Question, Spread, Usage
 from memoryreview.dreams.claude.sizes import MAX_OUTPUT_TOKENS, tokens_in
 from memoryreview.errors import Refusal
 
@@ -36,6 +35,7 @@ class Claude:
     def __init__(self, api_key: str, base_url: str | None, model: str, ledger: Ledger) -> None:
         self.model, self.ledger = model, ledger
         self.answered = 0
+        self._unanswered: dict[str, str] = {}
         self._client = anthropic.Anthropic(
             api_key=api_key, base_url=base_url, max_retries=_SDK_RETRIES, open_telemetry=False
         )
@@ -45,12 +45,22 @@ class Claude:
 
         An answer is kept for a retry of the dream. `background` may change without that answer being paid for again.
         """
-        key = hashlib.sha256(json.dumps([self.model, system, parts, shape.__name__]).encode()).hexdigest()
+        key = Question(self.model, system, parts, shape.__name__, background).key
+        if key in self._unanswered:
+            raise Unanswered(self._unanswered[key])
         answer = self.ledger.recall(key) or self._request(key, system, [*filter(None, [background, *parts])], shape)
         if answer == _CUT_OFF:
             raise Unanswered("it was too much for one answer")
         self.answered += 1
         return shape.model_validate_json(answer)
+
+    def ask_ahead(
+        self, spread: Spread, system: str, each: Sequence[Sequence[str]], shape: type[BaseModel], *, background: str
+    ) -> None:
+        """For the parts of `each` request, so that `ask` finds its answer waiting. It asks any that is not."""
+        questions = [Question(self.model, system, parts, shape.__name__, background) for parts in each]
+        if len(new := [question for question in questions if not self.ledger.recall(question.key)]) > 1:
+            self._unanswered |= spread(new)
 
     def _request(self, key: str, system: str, parts: Sequence[str], shape: type[BaseModel]) -> str:
         trouble = ""

@@ -1,6 +1,8 @@
 """How much goes into one request. All are well inside the smallest context window, 200,000 tokens."""
 
 BATCH_CHARACTERS = 100_000
+# Batches that are handed to the workers at one time.
+WAVE = 16
 OBSERVATION_CHARACTERS = 50_000
 FILE_CHARACTERS = 110_000
 # A large store's first reading is spread over dreams.

@@ -114,6 +114,35 @@ class Migration(migrations.Migration):
             bases=("jobs.job",),
         ),
         migrations.CreateModel(
+            name="Batch",
+            fields=[
+                (
+                    "job_ptr",
+                    models.OneToOneField(
+                        auto_created=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        parent_link=True,
+                        primary_key=True,
+                        serialize=False,
+                        to="jobs.job",
+                    ),
+                ),
+                ("store_ids", models.JSONField()),
+                ("question", models.JSONField()),
+                ("unanswered", models.TextField(default="")),
+                (
+                    "part_of",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="batches", to="dreams.dream"
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+            bases=("jobs.job",),
+        ),
+        migrations.CreateModel(
             name="Spend",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
