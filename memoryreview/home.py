@@ -1,9 +1,11 @@
 """The data folder: the embedded database, the secret key and uploads that wait for the worker."""
 
+import fcntl
 import os
 import secrets
 import tempfile
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from platformdirs import user_data_path
@@ -15,6 +17,17 @@ def private_home() -> Path:
     if home.stat().st_mode & 0o077:
         home.chmod(0o700)
     return home
+
+
+@contextmanager
+def folder_locked(folder: Path) -> Iterator[None]:
+    """For a moment's work that must not queue behind the database's writers."""
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(descriptor)
 
 
 def secret_key(home: Path) -> str:

@@ -8,10 +8,15 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "memoryreview.settings")
 
 _django = get_wsgi_application()
 
+from memoryreview.operations.traffic import observed  # noqa: E402  (it needs Django to be set up)
 
-def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+
+def _route(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
     if environ.get("PATH_INFO") in ("/mcp", "/mcp/"):
         from memoryreview.mcp.door import door
 
         return door(environ, start_response)
     return _django(environ, start_response)
+
+
+application = observed(_route)

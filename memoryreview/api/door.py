@@ -13,15 +13,19 @@ from django.template.loader import render_to_string
 from django.urls import Resolver404, resolve
 
 from memoryreview import db
-from memoryreview.accounts.keys import authenticate
 from memoryreview.accounts.refusals import note_refusal
 from memoryreview.api.errors import Broken, WrongMethod, refused
 from memoryreview.api.wire import KeyedRequest, read_json
 from memoryreview.errors import Forbidden, Invalid, NotFound, Refusal
 from memoryreview.operations.outages import weather
+from memoryreview.operations.proxy import as_public
+from memoryreview.operations.traffic import admit, note
 from memoryreview.stores.access import NoEntry
 
-_PUBLIC = ("/api/", "/api/docs", "/api/openapi.json")
+_PROBES = ("/readyz", "/metrics")
+_PUBLIC = ("/api/", "/api/docs", "/api/openapi.json", *_PROBES)
+# One set of routes each, so that the first is not loaded for those who use only the second.
+_ROUTES = {"/v1/": "memoryreview.api.v1.urls", "/api": "memoryreview.api.own.urls"}
 _OUTAGE = "memoryreview.outage"
 
 logger = logging.getLogger(__name__)
@@ -30,9 +34,11 @@ logger = logging.getLogger(__name__)
 def door(pages: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
     def handle(request: HttpRequest) -> HttpResponse:
         path = request.path_info
-        if not path.startswith(("/v1/", "/api/")):
+        if not path.startswith(("/v1/", "/api/")) and path not in _PROBES:
+            as_public(request)
             return _page(request, pages(request))
         request_id = db.new_id("req")
+        note(request.META, request_id=request_id)
         try:
             response = _call(cast(KeyedRequest, request))
         except Refusal as refusal:
@@ -59,6 +65,11 @@ def _note_outage(request: HttpRequest | None, **_: object) -> None:
 
 
 def _page(request: HttpRequest, response: HttpResponse) -> HttpResponse:
+    if request.resolver_match:
+        note(request.META, route=f"/{request.resolver_match.route}")
+    # Only if it has been looked up anyway.
+    if person_id := getattr(getattr(request, "_cached_user", None), "pk", None):
+        note(request.META, actor=person_id)
     if refusal := request.META.get(_OUTAGE):
         # Without the request, because finding out who is signed in takes the database.
         response.content = render_to_string("503.html", {"refusal": refusal})
@@ -71,12 +82,12 @@ def _page(request: HttpRequest, response: HttpResponse) -> HttpResponse:
 
 def _call(request: KeyedRequest) -> HttpResponse:
     if request.path_info not in _PUBLIC:
-        request.actor = authenticate(request.META.get("HTTP_AUTHORIZATION", ""), request.META.get("HTTP_X_API_KEY", ""))
+        request.actor = admit(request.META)
     try:
-        # One set of routes each, so that the first is not loaded for those who use only the second.
-        match = resolve(request.path_info, f"memoryreview.api.{'v1' if request.path_info[1] == 'v' else 'own'}.urls")
+        match = resolve(request.path_info, _ROUTES.get(request.path_info[:4], "memoryreview.api.probes"))
     except Resolver404:
         raise NotFound("There is no such route. See /api/docs.") from None
+    note(request.META, route=f"/{match.route}")
     if "\0" in request.path_info or "%00" in request.META.get("QUERY_STRING", ""):
         raise Invalid("The address holds a NUL character.")
     if request.method == "POST":

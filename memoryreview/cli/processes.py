@@ -13,12 +13,17 @@ from typing import Any
 
 from django.conf import settings
 
+from memoryreview.home import folder_locked
+from memoryreview.operations.tallies import Tallies, share
+
 STOP_SECONDS = 3
 
 
-def web_process(parent: int, host: str) -> Callable[..., Any]:
+def web_process(parent: int, host: str, tallies: Tallies) -> Callable[..., Any]:
     from memoryreview.wsgi import application
 
+    with folder_locked(settings.HOME):
+        share(tallies)
     settings.ALLOWED_HOSTS.append(host)
     end_with(parent)
     return application

@@ -14,6 +14,7 @@ from memoryreview.cli.common import prepare_database
 from memoryreview.cli.processes import STOP_SECONDS, web_process, worker_process
 from memoryreview.demo.store import open_demo
 from memoryreview.errors import Invalid
+from memoryreview.operations.tallies import Tallies
 from memoryreview.worker.running import see_through
 
 _REQUEST_THREADS = 8
@@ -35,7 +36,7 @@ def serve(host: str, port: int, demo: bool, processes: int, no_worker: bool) -> 
     if demo and (dream := open_demo(operator())[1]):
         see_through(dream)
     shown = "127.0.0.1" if address in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
-    url = f"http://{shown}:{port}"
+    url = settings.PUBLIC_URL or f"http://{shown}:{port}"
     click.echo(f"memoryreview is at {url}/ and keeps its data in {settings.HOME}")
     if not has_admin():
         click.echo(
@@ -55,9 +56,11 @@ def serve(host: str, port: int, demo: bool, processes: int, no_worker: bool) -> 
         respawn_failed_workers=True,
         workers_kill_timeout=STOP_SECONDS,
         log_level=LogLevels.error,
+        # Its own handler would print errors' messages, which can quote memory.
+        log_dictconfig={"loggers": {}},
     )
     with nullcontext() if no_worker else worker_process():
-        server.serve(target_loader=partial(web_process, os.getpid(), shown), wrap_loader=False)
+        server.serve(target_loader=partial(web_process, os.getpid(), shown, Tallies(processes)), wrap_loader=False)
 
 
 def _free_address(host: str, port: int) -> str:

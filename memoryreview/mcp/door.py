@@ -11,9 +11,9 @@ import msgspec
 from django.conf import settings
 from django.db import close_old_connections
 
-from memoryreview.accounts.keys import authenticate
 from memoryreview.errors import Invalid, Refusal, TooLarge
 from memoryreview.operations.outages import Unavailable, weather
+from memoryreview.operations.traffic import admit
 from memoryreview.text.nesting import check_nesting
 
 _INVALID_REQUEST, _INTERNAL_ERROR, _PARSE_ERROR = -32600, -32603, -32700
@@ -47,7 +47,7 @@ def door(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[by
 
 def _answer(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
     close_old_connections()
-    actor = authenticate(environ.get("HTTP_AUTHORIZATION", ""), environ.get("HTTP_X_API_KEY", ""))
+    actor = admit(environ)
     if environ["REQUEST_METHOD"] != "POST":
         raise _NotPost("This MCP server keeps no sessions and opens no streams: send each message as a POST.")
     body = _read_body(environ)
