@@ -1,0 +1,92 @@
+"""`backup` and `restore`. Neither sets up the database first, as other commands do."""
+
+import json
+import shutil
+import signal
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO
+
+import click
+from django.conf import settings
+from django.utils import timezone
+
+from memoryreview.audit.actors import operator
+from memoryreview.cli.common import count, visible, wants_json
+from memoryreview.errors import Invalid
+from memoryreview.operations import restore as restoring
+from memoryreview.operations.backup import back_up, new_file
+
+_json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+_STREAM = Path("-")
+
+
+@click.command()
+@click.argument("file", type=click.Path(path_type=Path, allow_dash=True))
+@_json_option
+def backup(file: Path, as_json: bool) -> None:
+    """The server can keep running. FILE may be a folder, which gets a dated file, or - for standard output."""
+    # Exiting by exception removes the unfinished file.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
+    if file == _STREAM:
+        if sys.stdout.isatty():
+            raise Invalid("A backup is not text. Give a file's name, or redirect the output.")
+        taken = back_up(operator(), sys.stdout.buffer)
+        sys.stdout.buffer.flush()
+    else:
+        if (file := file.expanduser()).is_dir():
+            file /= f"memoryreview-{timezone.now():%Y%m%dT%H%M%SZ}.backup"
+        with new_file(file) as stream:
+            taken = back_up(operator(), stream)
+    data = {"file": str(file), **vars(taken), "taken_at": taken.taken_at.isoformat()}
+    lines = [
+        f"Backed up {count(taken.rows, 'row')} to {file} ({taken.size / 2**20:,.1f} MB).",
+        f"SHA-256 {taken.sha256}",
+    ]
+    _report(data, lines, err=file == _STREAM)
+
+
+@click.command()
+@click.argument("file", type=click.Path(path_type=Path, allow_dash=True))
+@click.option("--despite-faults", is_flag=True, help="Restore even if the history in the backup does not verify.")
+@_json_option
+def restore(file: Path, despite_faults: bool, as_json: bool) -> None:
+    """The database may be of either kind, but must hold no data. FILE may be - for standard input."""
+    with _seekable(file) as stream:
+        done = restoring.restore(operator(), stream, despite_faults=despite_faults)
+    taken_at = done.header.taken_at
+    lines = [
+        f"Restored {count(done.stores, 'store')} ({count(done.rows, 'row')}) as of {taken_at:%Y-%m-%d %H:%M:%S} UTC.",
+        f"SHA-256 {done.sha256}",
+        *(done.faults or ["Every chain and all content verify."]),
+        "Passwords and agents' keys work as before. Everyone has to sign in again.",
+    ]
+    if not done.has_same_secret_key:
+        lines.append("The secret key here is a different one, so links that were sent out before need sending again.")
+    if done.links:
+        lines.append(f"Syncing resumes for {count(done.links, 'linked place')} once a worker runs.")
+    data = {
+        **{name: getattr(done, name) for name in ("sha256", "rows", "stores", "links", "faults")},
+        "taken_at": taken_at.isoformat(),
+        "same_secret_key": done.has_same_secret_key,
+    }
+    _report(data, lines)
+
+
+@contextmanager
+def _seekable(file: Path) -> Iterator[IO[bytes]]:
+    """A backup is checked to its end before any of it is used, so what comes through a pipe is kept for a while."""
+    with click.open_file(str(file.expanduser()), "rb") as stream:
+        if stream.seekable():
+            yield stream
+            return
+        with tempfile.TemporaryFile(dir=settings.HOME) as kept:
+            shutil.copyfileobj(stream, kept)
+            yield kept
+
+
+def _report(data: object, lines: list[str], *, err: bool = False) -> None:
+    click.echo(json.dumps(data) if wants_json() else "\n".join(map(visible, lines)), err=err)
