@@ -92,12 +92,12 @@ def under_load(client, store):
 
 def move_under_load(source, server, key, store, target):
     file = target.folder / "copy"
-    with httpx.Client(base_url=server.url, headers={"x-api-key": key}, timeout=60) as client:
-        with under_load(client, store) as acknowledged:
-            before = list(acknowledged)
-            taken = source.run("backup", file)
-            during = len(acknowledged)
-            wait_for(lambda: len(acknowledged) > during + 6, "more writes")
+    client = httpx.Client(base_url=server.url, headers={"x-api-key": key}, timeout=60)
+    with client, under_load(client, store) as acknowledged:
+        before = list(acknowledged)
+        taken = source.run("backup", file)
+        during = len(acknowledged)
+        wait_for(lambda: len(acknowledged) > during + 6, "more writes")
     server.process.terminate()
     assert stat.S_IMODE(file.stat().st_mode) == 0o600
     restored = target.run("restore", file)
