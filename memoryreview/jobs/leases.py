@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 
+from django.conf import settings
 from django.db import IntegrityError, InterfaceError, OperationalError, connection
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
@@ -15,7 +16,7 @@ from memoryreview import db
 from memoryreview.errors import Refusal
 from memoryreview.jobs.models import ACTIVE, Job, Status
 
-LEASE = timedelta(seconds=30)
+LEASE = timedelta(seconds=settings.LEASE_SECONDS)
 MAX_ATTEMPTS = 3
 _REPORT_SECONDS = 0.2
 OUTAGE = (OperationalError, InterfaceError)

@@ -14,6 +14,8 @@ import pytest
 from django.conf import settings
 from django.db import connection
 
+INITDB_OPTIONS = ["-U", "postgres", "-A", "trust", "-E", "UTF8", "--locale=C", "--no-sync"]
+
 
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as server:
@@ -50,11 +52,19 @@ def running(command, **options):
         process.wait(30)
 
 
+def postgresql_programs():
+    newest_first = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"), reverse=True)
+    return Path(program("initdb", "postgresql", *newest_first)).resolve().parent
+
+
+def unprivileged():
+    """PostgreSQL refuses to run as root."""
+    return {"user": "nobody"} if os.geteuid() == 0 else {}
+
+
 @pytest.fixture(scope="session")
 def postgresql_port():
-    initdb = Path(program("initdb", "postgresql", *sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"))[::-1]))
-    # PostgreSQL refuses to run as root.
-    as_user = {"user": "nobody"} if os.geteuid() == 0 else {}
+    programs, as_user = postgresql_programs(), unprivileged()
     port = free_port()
     with tempfile.TemporaryDirectory() as folder:
         if as_user:
@@ -63,8 +73,8 @@ def postgresql_port():
         def run(*command):
             subprocess.run(command, check=True, cwd=folder, stdout=subprocess.DEVNULL, **as_user)
 
-        control = (initdb.resolve().with_name("pg_ctl"), "-D", f"{folder}/data", "-l", f"{folder}/log", "-w")
-        run(initdb, "-D", f"{folder}/data", "-U", "postgres", "-A", "trust", "-E", "UTF8", "--locale=C", "--no-sync")
+        control = (programs / "pg_ctl", "-D", f"{folder}/data", "-l", f"{folder}/log", "-w")
+        run(programs / "initdb", "-D", f"{folder}/data", *INITDB_OPTIONS)
         run(*control, "-o", f"-p {port} -h 127.0.0.1 -k {folder} -F", "start")
         yield port
         run(*control, "-m", "immediate", "stop")

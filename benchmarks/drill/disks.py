@@ -1,0 +1,70 @@
+"""Two ways to leave the installation without room. Neither fills a real disk."""
+
+import resource
+import subprocess
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import psutil
+
+from benchmarks.drill.site import Site
+
+_MEGABYTES = 768
+
+
+@contextmanager
+def small_disk(folder: Path, may_mount: bool) -> Iterator[None]:
+    """Mounts a tmpfs on the folder, where that is allowed."""
+    mount = ["mount", "-t", "tmpfs", "-o", f"size={_MEGABYTES}m,mode=700", "drill", str(folder)]
+    mounted = may_mount and subprocess.run(mount, capture_output=True).returncode == 0
+    try:
+        yield
+    finally:
+        if mounted:
+            subprocess.run(["umount", "--lazy", folder], check=True)
+
+
+def method(site: Site) -> str:
+    if site.data.is_mount():
+        return "tmpfs"
+    return "file-size limit" if hasattr(psutil.Process, "rlimit") else ""
+
+
+@contextmanager
+def full(site: Site) -> Iterator[None]:
+    if not site.team:
+        # Otherwise writes go on for a long time, into the part of its log that SQLite has used before.
+        site.peek("PRAGMA wal_checkpoint(TRUNCATE)")
+    with _filled(site.data) if site.data.is_mount() else _limited(site):
+        yield
+
+
+@contextmanager
+def _filled(mount: Path) -> Iterator[None]:
+    ballast = mount / "ballast"
+    try:
+        with ballast.open("wb", buffering=0) as file, suppress(OSError):
+            for _ in range(_MEGABYTES):
+                file.write(bytes(2**20))
+        yield
+    finally:
+        ballast.unlink()
+
+
+@contextmanager
+def _limited(site: Site) -> Iterator[None]:
+    """No process that writes to the database may write past the first kilobyte of any file."""
+
+    def limit(size: int) -> None:
+        for name in ["postgresql"] if site.team else site.programs:
+            for process in site.programs[name].family():
+                with suppress(psutil.NoSuchProcess):
+                    process.rlimit(resource.RLIMIT_FSIZE, (size, hard))
+
+    usual, hard = resource.getrlimit(resource.RLIMIT_FSIZE)
+    limit(1024)
+    try:
+        yield
+    finally:
+        limit(usual)
