@@ -1,0 +1,140 @@
+"""Works out each passage's standing from its history. It is the same for every reader; the caller answers for who
+sees the proposals and quotes behind it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import TypeVar
+
+from django.utils import timezone
+
+from memoryreview import db
+from memoryreview.audit.actors import SCHEDULE
+from memoryreview.review.blame import blame
+from memoryreview.review.models import Proposal, State
+from memoryreview.review.records import Evidence, Speaker
+from memoryreview.stores.access import Access, Right
+from memoryreview.stores.models import Store, Version
+from memoryreview.text.terms import searchable
+from memoryreview.trust.disputes import disputes
+from memoryreview.trust.models import Check, Finding, Recheck
+from memoryreview.trust.standings import NEVER_REVIEWED, THROUGH_REVIEW, WEAKNESS, Standing, as_written
+from memoryreview.trust.units import Origin, Unit, units_of
+
+R = TypeVar("R", Check, Recheck)
+_OVERRULED = (State.REJECTED, State.SUPERSEDED, State.REVERTED)
+_STEM = 4
+
+
+@dataclass(slots=True)
+class Rated:
+    """A passage is as firm as its weakest line, so `origin`, `proposal` and `evidence` are that line's."""
+
+    unit: Unit
+    standing: Standing
+    origin: Origin
+    proposal: Proposal | None = None
+    evidence: Evidence | None = None
+    finding: Finding | None = None
+    checked_at: datetime | None = None
+    confirmed: Recheck | None = None
+    disputed_by: Proposal | None = None
+    due_at: datetime | None = None
+
+
+def rate(store: Store, heads: Sequence[Version]) -> list[list[Rated]]:
+    """For each current version, its passages from the top."""
+    units = units_of(heads)
+    landed = _landed(store, [head for head, each in zip(heads, units, strict=True) if _was_applied(each)])
+    rechecks, checks = by_memory(Recheck, heads), by_memory(Check, heads)
+    disputed, overruled, now = disputes(store, heads), _overruled(list(checks.values())), timezone.now()
+    files = []
+    for head, each in zip(heads, units, strict=True):
+        passages = [_by_history(unit, landed.get(head.id, {})) for unit in each]
+        check, recheck, against = checks.get(head.memory_id), rechecks.get(head.memory_id), disputed.get(head.path)
+        for rated in passages if check or recheck or against else ():
+            if check:
+                _add_check(rated, check, overruled)
+            if recheck:
+                _add_recheck(rated, recheck, now)
+            lines = range(rated.unit.start, rated.unit.end)
+            rated.disputed_by = next((against[at] for at in lines if at in against), None) if against else None
+            if rated.disputed_by or (rated.finding and not rated.finding.supports):
+                rated.standing = Standing.DISPUTED
+        files.append(passages)
+    return files
+
+
+def by_memory(model: type[R], heads: Sequence[Version]) -> dict[str, R]:
+    chunks = db.chunks([head.memory_id for head in heads])
+    return {row.pk: row for ids in chunks for row in db.select(model, f"memory_id IN ({db.marks(ids)})", ids)}
+
+
+def _was_applied(units: Sequence[Unit]) -> bool:
+    return any(origin.cause in THROUGH_REVIEW for unit in units for origin in unit.origins)
+
+
+def _landed(store: Store, heads: Sequence[Version]) -> dict[str, dict[int, Proposal]]:
+    """By version id, then by line."""
+    whole = Access(SCHEDULE, store, (("/", frozenset({Right.READ})),))
+    return {
+        head.id: {s.start + at: s.proposal for s in stretches if s.proposal for at in range(len(s.lines))}
+        for head, stretches in zip(heads, blame(whole, heads) if heads else (), strict=True)
+    }
+
+
+def _overruled(checks: Sequence[Check]) -> set[str]:
+    """The corrections that a reviewer has turned down."""
+    findings = (finding for check in checks if check.contradicted for finding in check.findings.values())
+    chunks = db.chunks([finding.proposal_id for finding in findings if finding.proposal_id])
+    return {p.id for ids in chunks for p in Proposal.objects.filter(id__in=ids, state__in=_OVERRULED).only("id")}
+
+
+def _by_history(unit: Unit, landed: Mapping[int, Proposal]) -> Rated:
+    ways = dict.fromkeys((origin, landed.get(at)) for at, origin in enumerate(unit.origins, unit.start))
+    return max((_by_way(unit, *way) for way in ways), key=lambda rated: WEAKNESS[rated.standing])
+
+
+def _by_way(unit: Unit, origin: Origin, proposal: Proposal | None) -> Rated:
+    if proposal is None:
+        return Rated(unit, as_written(origin.cause, origin.actor_kind), origin)
+    # Memory and the agent's own words are no evidence: quoting them is how an error comes to confirm itself.
+    stems = _stems(unit.text)
+    bearing = [found for found in proposal.evidence if found.speaker not in (Speaker.MEMORY, Speaker.AGENT)]
+    bearing = [found for found in bearing if stems & _stems(found.quote)]
+    best = max(bearing, key=lambda f: (f.speaker != Speaker.TOOL, len(stems & _stems(f.quote))), default=None)
+    standing = Standing.REVIEWED if not best else Standing.OBSERVED if best.speaker == Speaker.TOOL else Standing.BACKED
+    return Rated(unit, standing, origin, proposal, best)
+
+
+def _stems(text: str) -> set[str]:
+    """A proposal can change many lines on one quote. That backs only those with which it shares a word."""
+    words = searchable(text).split()
+    telling = [word for word in words if len(word) >= _STEM or not (word.isascii() and word.isalpha())]
+    return {word[:_STEM] for word in telling or words}
+
+
+def _add_check(rated: Rated, check: Check, overruled: set[str]) -> None:
+    finding = check.findings.get(rated.unit.key) if check.findings else None
+    if rated.unit.newest.number > check.version_number or (finding and finding.proposal_id in overruled):
+        return
+    rated.checked_at, rated.finding = check.checked_at, finding
+    if finding and finding.supports:
+        rated.standing = Standing.SUPPORTED if rated.standing in NEVER_REVIEWED else Standing.BACKED
+
+
+def _add_recheck(rated: Rated, recheck: Recheck, now: datetime) -> None:
+    vouched = [min(origin.written_at for origin in rated.unit.origins)]
+    if rated.evidence and rated.evidence.at:
+        vouched = [min(*vouched, rated.evidence.at)]  # It is as old as the words that it rests on.
+    if rated.finding and rated.finding.supports and rated.checked_at:
+        vouched.append(min(min(span.at or vouched[0], rated.checked_at) for span in rated.finding.spans))
+    if recheck.confirmed_at and rated.unit.newest.number <= recheck.confirmed_number:
+        rated.confirmed = recheck
+        vouched.append(recheck.confirmed_at)
+        if rated.standing in (*NEVER_REVIEWED, Standing.SUPPORTED):
+            rated.standing = Standing.BACKED if rated.standing is Standing.SUPPORTED else Standing.REVIEWED
+    if recheck.days:
+        rated.due_at = max(vouched) + timedelta(days=recheck.days)
+        if rated.due_at <= now:
+            rated.standing = Standing.DUE
