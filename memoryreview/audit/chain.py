@@ -9,7 +9,8 @@ from django.db import connection
 
 from memoryreview import db
 from memoryreview.audit.actors import Actor
-from memoryreview.audit.models import Chain, Event, Sealed, by, canonical
+from memoryreview.audit.hashing import canonical
+from memoryreview.audit.models import Chain, Event, Sealed, by
 
 C = TypeVar("C", bound=Chain)
 _held: ContextVar[Mapping[str, Chain] | None] = ContextVar("held_chains", default=None)
@@ -39,13 +40,17 @@ def locked(model: type[C], chain_id: str) -> Iterator[C]:
 
 def record(chain: Chain, actor: Actor, action: str, rows: Iterable[Sealed] = (), **details: object) -> None:
     """`chain` is the row that `locked` gave."""
+    record_seals(chain, actor, action, {row.id: row.seal() for row in rows}, details)
+
+
+def record_seals(chain: Chain, actor: Actor, action: str, seals: Mapping[str, str], details: object) -> None:
     chain.chain_length += 1
     event = Event(
         chain_id=chain.id,
         number=chain.chain_length,
         action=action,
         details=canonical(details),
-        seals=canonical({row.id: row.seal() for row in rows}),
+        seals=canonical(seals),
         **by(actor),
     )
     chain.chain_head = event.hash = event.hash_after(chain.chain_head)

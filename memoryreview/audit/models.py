@@ -1,26 +1,11 @@
-import hashlib
-import json
 import secrets
-from datetime import UTC, datetime
 from typing import Any, ClassVar
 
 from django.db import models
 from django.utils import timezone
 
 from memoryreview.audit.actors import Actor
-
-
-def canonical(value: object) -> str:
-    """One spelling for a value, whichever database it has been through."""
-    return json.dumps(value, sort_keys=True, separators=(",", ":"), default=_spell)
-
-
-def _spell(value: object) -> str:
-    return value.astimezone(UTC).isoformat(timespec="microseconds") if isinstance(value, datetime) else repr(value)
-
-
-def digest(*parts: object) -> str:
-    return hashlib.sha256(canonical(parts).encode()).hexdigest()
+from memoryreview.audit.hashing import digest as digest
 
 
 def new_salt() -> str:

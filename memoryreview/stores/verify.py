@@ -1,24 +1,32 @@
 from collections.abc import Iterator
 
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, Subquery
 
+from memoryreview.audit.verify import ROWS_AT_ONCE
 from memoryreview.stores.models import Memory, Operation, Store, Version
 from memoryreview.text.content import sha256
 
 
+def holds_its_text(version: Version) -> bool:
+    """The chain vouches for a version's hash, and the hash for its text."""
+    if version.operation == Operation.DELETED or version.redacted_at:
+        return version.content == ""
+    return isinstance(version.content, str) and version.sha256 == sha256(version.content)
+
+
 def content_faults(store: Store) -> Iterator[str]:
-    """The chain vouches for each version's hash. This checks text against it, and files against versions."""
-    files = {row[0]: row[1:] for row in Memory.objects.filter(store=store).values_list("id", "path", "head")}
-    later = Version.objects.filter(memory=OuterRef("memory"), number__gt=OuterRef("number"))
-    for version in store.versions.annotate(replaced=Exists(later)).iterator():
-        deleted = version.operation == Operation.DELETED
-        intact = isinstance(version.content, str) and version.sha256 == sha256(version.content)
-        if not (version.content == "" if deleted or version.redacted_at else intact):
+    """Checks text against its hash, and files against their versions."""
+    file = Memory.objects.filter(store=store, id=OuterRef("memory"))
+    versions = store.versions.only("store", "memory", "operation", "path", "sha256", "redacted_at", "content").annotate(
+        replaced=Exists(Version.objects.filter(memory=OuterRef("memory"), number__gt=OuterRef("number"))),
+        file_path=Subquery(file.values("path")),
+        file_head=Subquery(file.values("head")),
+    )
+    for version in versions.iterator(ROWS_AT_ONCE):
+        if not holds_its_text(version):
             yield f"the text of {version} does not match its hash"
-        if not version.replaced and files.pop(version.memory_id, None) != (
-            None if deleted or store.deleted_at else version.path,
-            version.id,
-        ):
+        path = None if version.operation == Operation.DELETED or store.deleted_at else version.path
+        if not version.replaced and (version.file_path, version.file_head) != (path, version.id):
             yield f"file {version.memory_id} is not at its latest version, {version}"
-    for memory_id, (path, _) in files.items():
-        yield f"file {memory_id} at {path} has no version"
+    for memory in store.memories.exclude(Exists(Version.objects.filter(store=store, memory=OuterRef("pk")))):
+        yield f"file {memory.id} at {memory.path} has no version"
