@@ -10,8 +10,10 @@ import re
 import sys
 import threading
 import traceback
+import warnings
 from collections.abc import Mapping
 from datetime import UTC, datetime
+from functools import cache
 from typing import Any
 
 import msgspec
@@ -19,7 +21,7 @@ from django.core.exceptions import DisallowedHost, SuspiciousOperation
 
 from memoryreview.operations.outages import causes, code_of, outage
 
-ID = re.compile(r"[a-z]{1,16}_[0-9a-f]{23}")
+_ID = re.compile(r"\b[a-z]{1,16}_[0-9a-f]{23}\b")
 _LEFT_OUT = "…"
 _WRONG_HOST = "A request named a host that this server does not answer to. See MEMORYREVIEW_URL and MEMORYREVIEW_HOSTS."
 
@@ -27,12 +29,20 @@ _WRONG_HOST = "A request named a host that this server does not answer to. See M
 def configure(config: dict[str, Any]) -> None:
     logging.config.dictConfig(config)
     # Python would print these itself, messages and all.
-    logging.captureWarnings(True)
+    if warnings.showwarning.__module__ == warnings.__name__:
+        warnings.showwarning = _log_warning
     if threading.excepthook is threading.__excepthook__:
-        threading.excepthook = lambda raised: log_crash(raised.exc_type, raised.exc_value)
+        threading.excepthook = lambda raised: _log_crash(raised.exc_type, raised.exc_value)
 
 
-def log_crash(kind: type[BaseException], error: BaseException | None, *_: object) -> None:
+def _log_warning(
+    message: object, category: type[Warning], filename: str, lineno: int, *_: object, **__: object
+) -> None:
+    facts = {"warning": category.__name__, "source": f"{filename}:{lineno}"}
+    logging.getLogger(__name__).warning("A library gave a warning", extra={"checked_facts": facts})
+
+
+def _log_crash(kind: type[BaseException], error: BaseException | None, *_: object) -> None:
     if issubclass(kind, Exception):
         logging.getLogger(__name__).critical("Nothing caught this error", exc_info=error)
 
@@ -70,25 +80,30 @@ def _message(record: logging.LogRecord) -> str:
         return _WRONG_HOST
     place = f"(logged at {record.filename}:{record.lineno})"
     if not isinstance(record.msg, str):
-        return f"{_safe(record.msg)} {place}"
+        return f"{_safe(record.msg, record)} {place}"
     if not record.args:
         # Some libraries fill in their messages before they log them.
-        is_literal = record.name == "memoryreview.requests" or record.msg in "".join(
-            linecache.getlines(record.pathname)
-        )
-        return record.msg if is_literal else f"{_LEFT_OUT} {place}"
+        return record.msg if record.msg in _source(record.pathname) else f"{_LEFT_OUT} {place}"
     try:
         if isinstance(record.args, Mapping):
-            return record.msg % {name: _safe(value) for name, value in record.args.items()}
-        return record.msg % tuple(map(_safe, record.args))
+            return record.msg % {name: _safe(value, record) for name, value in record.args.items()}
+        return record.msg % tuple(_safe(value, record) for value in record.args)
     except (TypeError, ValueError, KeyError):
         return f"{_LEFT_OUT} {place}"
 
 
-def _safe(value: object) -> object:
+def _safe(value: object, record: logging.LogRecord) -> object:
     if isinstance(value, BaseException):
         return _kind(value)
-    return value if isinstance(value, int | float) or (isinstance(value, str) and ID.fullmatch(value)) else _LEFT_OUT
+    if not isinstance(value, str):
+        return value if isinstance(value, int | float) else _LEFT_OUT
+    is_our_word = record.name.startswith("memoryreview.") and f'"{value}"' in _source(record.pathname)
+    return value if is_our_word else " ".join(_ID.findall(value)) or _LEFT_OUT
+
+
+@cache
+def _source(path: str) -> str:
+    return "".join(linecache.getlines(path))
 
 
 def _kind(error: BaseException) -> str:
