@@ -9,6 +9,7 @@ from django.utils import timezone
 from memoryreview import db
 from memoryreview.audit.actors import Actor
 from memoryreview.audit.models import Sealed, by, new_salt
+from memoryreview.dreams.models import Batch
 from memoryreview.jobs.leases import fail
 from memoryreview.jobs.models import Job, Status
 from memoryreview.mirrors.models import Agreed, HostedVersion, OutsideChange
@@ -47,6 +48,7 @@ def erase_dream_notes(store: Store, why: str) -> None:
     """Dreams keep drafts and a model's answers, any of which may repeat the text. One under way holds it in memory."""
     fail(Job.objects.filter(dream__store=store, status=Status.RUNNING), why)
     store.answers.all().delete()
+    Batch.objects.filter(part_of__store=store).delete()
     store.dreams.update(dropped=[], patterns=[], left_out=[])
 
 
