@@ -24,6 +24,8 @@ COMMANDS = {
     "apply": ("reviewing", "Preview what was accepted, then commit it."),
     "evaluate": ("evaluating", "Score an engine on files of dream cases."),
     "verify": ("admin", "Check the audit chains, and all content against them."),
+    "backup": ("keeping", "Copy the whole installation to one file."),
+    "restore": ("keeping", "Fill an empty installation from a backup, and verify it."),
     "user": ("admin", "Add people."),
     "key": ("admin", "Add and revoke agents' keys."),
     "worker": ("working", "Run a worker by itself."),
