@@ -49,6 +49,7 @@ INSTALLED_APPS = [
     "memoryreview.review",
     "memoryreview.dreams",
     "memoryreview.mirrors",
+    "memoryreview.trust",
     "memoryreview.redaction",
     "memoryreview.web",
 ]

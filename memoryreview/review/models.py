@@ -112,7 +112,7 @@ class Mention(models.Model):
     """A file or a message that a proposal changes, quotes or relies on. It makes them searchable by query."""
 
     proposal = models.ForeignKey(Proposal, models.CASCADE, related_name="mentions")
-    path = OrderedText(default="")
+    path = OrderedText(default="", db_index=True)
     version_id = models.CharField(max_length=64, default="", db_index=True)
     session_id = models.CharField(max_length=64, default="", db_index=True)
     position = models.PositiveIntegerField(default=0)

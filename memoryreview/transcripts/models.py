@@ -44,3 +44,4 @@ class Message(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["session", "position"], name="one_message_per_position")]
+        indexes = [models.Index(fields=["session"], condition=models.Q(is_error=True), name="failures_by_session")]

@@ -146,7 +146,7 @@ class Migration(migrations.Migration):
             name="Mention",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("path", memoryreview.db.OrderedText(default="")),
+                ("path", memoryreview.db.OrderedText(db_index=True, default="")),
                 ("version_id", models.CharField(db_index=True, default="", max_length=64)),
                 ("session_id", models.CharField(db_index=True, default="", max_length=64)),
                 ("position", models.PositiveIntegerField(default=0)),

@@ -70,6 +70,10 @@ class Migration(migrations.Migration):
             model_name="session",
             constraint=models.UniqueConstraint(fields=("store", "external_key"), name="one_session_per_source"),
         ),
+        migrations.AddIndex(
+            model_name="message",
+            index=models.Index(condition=models.Q(("is_error", True)), fields=["session"], name="failures_by_session"),
+        ),
         migrations.AddConstraint(
             model_name="message",
             constraint=models.UniqueConstraint(fields=("session", "position"), name="one_message_per_position"),
