@@ -52,7 +52,7 @@ def checked(access: Access, draft: Draft, bases: Mapping[str, Version]) -> Propo
         grade=clean_text(draft.grade)[:MAX_REASON],
         # Rivals are by one author, so that no one can tie a proposal to someone else's.
         question=draft.question and digest(access.actor.id, draft.question),
-        gist=_gist(changes),
+        gist=gist_of(changes),
         risk=risk_of(draft.kind, changes, warnings),
         warnings=warnings,
         change_data=msgspec.to_builtins(records),
@@ -96,7 +96,7 @@ def _reliance(access: Access, kept: Reliance, bases: Mapping[str, Version]) -> R
     return RelianceRecord(kept.path, base.id, kept.start, kept.end)
 
 
-def _gist(changes: list[Change]) -> str:
+def gist_of(changes: list[Change]) -> str:
     def essence(change: Change) -> list[object]:
         trails = ((), *change.document.trails)
         edits = change.patch.ordered() if change.patch else []
