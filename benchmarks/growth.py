@@ -1,120 +1,181 @@
-"""Commands, pages and calls on one store, and on another ten times its size.
-
-Run as `python -m benchmarks.growth`. Everything happens in scratch folders.
-"""
+"""Every command, API call and MCP tool, on 1,000 files and 100 sessions, and on ten times that."""
 
 import json
 import os
-import statistics
 import subprocess
 import sys
-import tempfile
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from pathlib import Path
+from collections import defaultdict
+from collections.abc import Callable
+from functools import partial
+from typing import Any
 
-import httpx
-
-from benchmarks.scratch import COMMAND, WORDS, Scratch, note, seeded, sentence
+from benchmarks import corpus
+from benchmarks.clients import Agent, Person, sha256
+from benchmarks.scratch import COMMAND, Scratch, save
+from benchmarks.timing import Times, figure, table, timed
 
 SIZES = (1_000, 10_000)
 FILES_PER_SESSION = 10
-EXCHANGES = 16
-_PASSWORD = "a benchmark's password"
+ROUNDS = 15
 
 
-def fill(scratch: Scratch, files: int) -> None:
-    texts = [note() for _ in range(files)]
-    for number, text in enumerate(texts):
-        repeated = seeded.choice(texts).partition("\n")[0] + "\n" if number % 50 == 0 else ""
-        scratch.save(f"/topic-{number % 40}/note-{number}.md", f"# {sentence(3)}\n\n{repeated}{text}")
-    for number in range(files // FILES_PER_SESSION):
-        messages = []
-        for exchange in range(EXCHANGES):
-            opening = "Remember that the" if exchange == 0 else seeded.choice(["Please", "Can you", "No, the", "Now"])
-            command = {"command": f"{seeded.choice(['make', 'git', 'npm run'])} {sentence(2)}"}
-            messages += [
-                {"role": "user", "content": f"{opening} {sentence(3)} is {sentence(8)}."},
-                {"role": "tool", "name": "Bash", "input": command, "content": sentence(150), "is_error": exchange == 5},
-                {"role": "assistant", "content": sentence(60)},
-            ]
-        dated = [{**message, "timestamp": f"2026-11-{number % 28 + 1:02}T10:00:00Z"} for message in messages]
-        scratch.save(f"/session-{number}.json", json.dumps({"id": str(number), "messages": dated}))
+class _Run:
+    """One size's figures."""
 
+    def __init__(self, scratch: Scratch, files: int) -> None:
+        self.scratch, self.texts = scratch, corpus.notes(files)
+        self.commands: dict[str, tuple[float, float]] = {}
+        self.calls: dict[str, Times] = defaultdict(Times)
 
-@contextmanager
-def signed_in(scratch: Scratch) -> Iterator[httpx.Client]:
-    add = [*COMMAND, "user", "add", "owner", "--admin", "--password-stdin"]
-    subprocess.run(add, env=scratch.env, input=_PASSWORD, text=True, check=True, capture_output=True)
-    key = {"x-api-key": scratch.run("key", "add", "reader", "--grant", "s")["key"]}
-    with (
-        scratch.serving() as port,
-        httpx.Client(base_url=f"http://127.0.0.1:{port}", headers=key, timeout=60) as client,
-    ):
-        token = client.get("/accounts/login/").cookies["csrftoken"]
-        client.post("/accounts/login/", data={"username": "owner", "password": _PASSWORD, "csrfmiddlewaretoken": token})
-        yield client
+    def command(self, name: str, *arguments: object) -> Any:
+        """Keeps its seconds, start-up included, and its peak memory."""
+        start, line = time.perf_counter(), [*COMMAND, name.split()[0], *map(str, arguments), "--json"]
+        with subprocess.Popen(line, env=self.scratch.env, stdout=subprocess.PIPE) as process:
+            output = process.stdout.read()
+            _, process.returncode, usage = os.wait4(process.pid, 0)
+        assert process.returncode == 0, name
+        megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+        self.commands[name] = (time.perf_counter() - start, megabytes)
+        return json.loads(output)
 
-
-def milliseconds(action: Callable[[], httpx.Response]) -> float:
-    start = time.perf_counter()
-    action().raise_for_status()
-    return (time.perf_counter() - start) * 1000
-
-
-def measure(scratch: Scratch) -> dict[str, float]:
-    figures: dict[str, float] = {}
-
-    def command(name: str, *arguments: str) -> None:
-        """Start-up included."""
+    def call(self, name: str, work: Callable[..., Any], /, *arguments: object, **named: object) -> Any:
         start = time.perf_counter()
-        process = subprocess.Popen([*COMMAND, name, *arguments], env=scratch.env, stdout=subprocess.DEVNULL)
-        _, process.returncode, usage = os.wait4(process.pid, 0)
-        assert process.returncode == 0
-        figures[f"{name}, s"] = time.perf_counter() - start
-        figures[f"{name}, peak MB"] = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-
-    scratch.run("verify")
-    command("import", "--store", "s", str(scratch.notes))
-    command("dream", "--store", "s")
-    command("verify")
-    command("export", "--store", "s", str(scratch.notes.with_name("out")))
-    with signed_in(scratch) as client:
-        store = client.get("/api/stores").json()["stores"][0]["id"]
-        root, word = f"/stores/{store}", WORDS[200]
-        addresses = {
-            **{
-                f"{page or 'overview'} page": f"{root}/{page}" + "/" * bool(page)
-                for page in ("", "review", "files", "sessions")
-            },
-            "/api/file": f"/api/file?store_id={store}&path=/topic-1/note-1.md",
-            "/api/files, 100": f"/api/files?store_id={store}",
-            "/api/search": f"/api/search?store_id={store}&q={word}",
-            "/v1 list, 100": f"/v1/memory_stores/{store}/memories?limit=100",
-        }
-        for name, address in addresses.items():
-            figures[f"{name}, ms"] = statistics.median(milliseconds(lambda: client.get(address)) for _ in range(30))  # noqa: B023
-        dream = client.post(f"{root}/dreams/", headers={"X-CSRFToken": client.cookies["csrftoken"]}).headers["location"]
-        during = []
-        while "data-polls" in client.get(dream).text:
-            during.append(milliseconds(lambda: client.get(f"{root}/review/")))
-            time.sleep(0.05)
-        figures["review page during a dream, p95 ms"] = statistics.quantiles(during, n=20)[-1]
-    return figures
+        answer = work(*arguments, **named)
+        self.calls[name].append((time.perf_counter() - start) * 1000)
+        return answer
 
 
-def main() -> None:
-    results = []
-    for files in SIZES:
-        with tempfile.TemporaryDirectory() as folder:
-            fill(scratch := Scratch(Path(folder)), files)
-            results.append(measure(scratch))
-    small, large = results
-    print(f"{'Files (a tenth as many sessions)':38}{SIZES[0]:>9,}{SIZES[1]:>9,}{'ratio':>7}")
-    for name in small:
-        print(f"{name:38}{small[name]:9.1f}{large[name]:9.1f}{large[name] / small[name]:7.1f}")
+def _commands(run: _Run) -> str:
+    folder, store = run.scratch.folder, ("--store", "s")
+    sessions = {f"/{n}.json": json.dumps(corpus.session(n)) for n in range(len(run.texts) // FILES_PER_SESSION)}
+    save(run.scratch.notes, run.texts)
+    save(folder / "sessions", sessions)
+    run.scratch.run("verify")
+    store_id = run.command("import (notes)", *store, run.scratch.notes)["store_id"]
+    run.command("import (the same again)", *store, run.scratch.notes)
+    run.command("import (sessions)", *store, folder / "sessions")
+    run.command("sessions", *store)
+    proposals = [proposal["id"] for proposal in run.command("dream (local)", *store)["proposals"]]
+    run.command("proposals", *store)
+    run.command("accept", proposals[0])
+    run.command("reject", proposals[1])
+    run.command("apply", *store, "--yes")
+    run.command("revert", proposals[0], "--yes")
+    run.command("export", *store, folder / "out")
+    run.command("export (zip)", *store, folder / "out.zip")
+    changed = {path: corpus.edited(run.texts[path]) for path in list(run.texts)[:: corpus.FILES_PER_FOLDER]}
+    save(folder / "out", changed)
+    run.command("compare (1% rewritten)", *store, folder / "out")
+    run.command("sync (first)", *store, run.scratch.notes)
+    save(run.scratch.notes, changed)
+    run.command("sync (1% changed)", *store, run.scratch.notes)
+    save(run.scratch.notes, {"/leak.md": "The door code is 8471-2290-5513.\n"})
+    run.scratch.run("sync", *store, run.scratch.notes)
+    run.command("key add", "add", "reader", "--grant", "s")
+    run.command("verify")
+    return store_id
 
 
-if __name__ == "__main__":
-    main()
+def _v1(run: _Run, agent: Agent, admin: Agent, name: str) -> None:
+    def call(method: str, route: str, address: str, **given: object) -> Any:
+        sending = {"GET": agent.get, "POST": agent.post, "DELETE": partial(agent.send, "DELETE")}
+        return run.call(f"{method} /v1/…/{route}", sending[method], agent.v1 + address, **given)
+
+    memory = call("POST", "memories", "/memories", path=f"/v1/{name}", content=corpus.note(corpus.NOTE_BYTES))
+    one, first = f"/memories/{memory['id']}", f"/memory_versions/{memory['memory_version_id']}"
+    call("GET", "memories", "/memories", limit=100)
+    call("GET", "memories?depth=1", "/memories", limit=100, depth=1)
+    call("GET", "memories/{id}", one)
+    call("POST", "memories/{id}", one, content=corpus.note(corpus.NOTE_BYTES))
+    call("GET", "memory_versions", "/memory_versions", limit=100)
+    call("GET", "memory_versions/{id}", first)
+    run.call("POST /v1/…/memory_versions/{id}/redact", admin.post, f"{agent.v1}{first}/redact")
+    call("DELETE", "memories/{id}", one)
+    store = run.call("POST /v1/memory_stores", admin.post, "/v1/memory_stores", name=name)
+    address = f"/v1/memory_stores/{store['id']}"
+    run.call("GET /v1/memory_stores", admin.get, "/v1/memory_stores")
+    run.call("GET /v1/memory_stores/{id}", admin.get, agent.v1)
+    run.call("POST /v1/memory_stores/{id}", admin.post, agent.v1, description=name)
+    run.call("POST /v1/memory_stores/{id}/archive", admin.post, f"{address}/archive")
+    run.call("DELETE /v1/memory_stores/{id} (empty)", admin.send, "DELETE", address)
+    run.call("GET /v1/dreams", admin.get, "/v1/dreams")
+
+
+def _api(run: _Run, agent: Agent, name: str, words: str) -> None:
+    path, text, messages = f"/api/{name}", corpus.note(corpus.NOTE_BYTES), corpus.session(0)["messages"]
+    post = partial(agent.post, store_id=agent.store_id)
+    run.call("POST /api/commits", post, "/api/commits", changes=[{"path": path, "base_sha256": None, "content": text}])
+    proposal = run.call("POST /api/proposals", agent.propose, path, text, corpus.edited(text))
+    session = run.call("POST /api/sessions", post, "/api/sessions", messages=messages)["id"]
+    run.call("POST /api/sessions/{id}/messages", agent.post, f"/api/sessions/{session}/messages", messages=messages[:3])
+    for route in ("stores", "files", "proposals", "sessions"):
+        run.call(f"GET /api/{route}", agent.api, route)
+    for route in ("file", "history", "blame"):
+        run.call(f"GET /api/{route}", agent.api, route, path=path)
+    run.call("GET /api/search", agent.api, "search", q=words)
+    run.call("GET /api/sessions/{id}", agent.get, f"/api/sessions/{session}")
+    run.call("GET /api/proposals/{id}", agent.get, f"/api/proposals/{proposal}")
+    run.call("POST /api/proposals/{id}/withdraw", agent.post, f"/api/proposals/{proposal}/withdraw")
+
+
+def _mcp(run: _Run, agent: Agent, name: str, words: str) -> None:
+    def tool(tool: str, **arguments: object) -> Any:
+        return run.call(f"MCP {tool}", agent.tool, tool, **arguments)
+
+    path, text, messages = f"/mcp/{name}", corpus.note(corpus.NOTE_BYTES), corpus.session(0)["messages"]
+    tool("write_memory", path=path, content=text + "draft\n")
+    tool("edit_memory", path=path, old_str="\ndraft\n", new_str="\n")
+    change = {"path": path, "base_sha256": sha256(text), "content": corpus.edited(text)}
+    tool("read_proposal", proposal_id=tool("propose_changes", title=name, reason="", changes=[change])["proposal_id"])
+    for reading in ("list_stores", "list_memories", "begin_dream"):
+        tool(reading)
+    for reading in ("read_memory", "memory_history"):
+        tool(reading, path=path)
+    tool("search_memories", query=words)
+    tool("move_memory", path=path, new_path=f"{path}.md")
+    tool("delete_memory", path=f"{path}.md", base_sha256=sha256(text))
+    session = tool("report_session", title=name, messages=messages)["session_id"]
+    tool("append_to_session", session_id=session, messages=messages[:3])
+    tool("read_session", session_id=session)
+    tool("finish_dream", sessions=[{"session_id": session, "message_count": 1}])
+
+
+def _during_a_dream(run: _Run, person: Person) -> None:
+    person.submit(f"{person.root}/dreams/")
+    for _ in range(20):
+        time.sleep(0.05)
+        run.calls["The review page, during a dream"].append(timed(person.page, f"{person.root}/review/"))
+
+
+def _measure(files: int) -> _Run:
+    with Scratch.new() as scratch:
+        store_id = _commands(run := _Run(scratch, files))
+        keys = scratch.admit("s"), scratch.run("key", "add", "admin", "--admin")["key"]
+        with scratch.serving() as port:
+            agent, admin = (Agent(port, key, store_id) for key in keys)
+            for number in range(ROUNDS + 1):
+                if number == 1:
+                    run.calls.clear()  # The first round warms up.
+                name, words = f"note-{number}", corpus.query(list(run.texts.values()))
+                _v1(run, agent, admin, name)
+                _api(run, agent, name, words)
+                _mcp(run, agent, name, words)
+            _during_a_dream(run, Person(port, store_id))
+    return run
+
+
+def growth() -> None:
+    small, large = map(_measure, SIZES)
+    sizes = [f"{files:,} files" for files in SIZES]
+
+    def command(name: str) -> list[object]:
+        (few, _), (many, _) = both = small.commands[name], large.commands[name]
+        return [f"`{name}`", *(f"{figure(s)} s, {megabytes:.0f} MB" for s, megabytes in both), f"{figure(many / few)}×"]
+
+    def call(name: str) -> list[object]:
+        few, many = small.calls[name], large.calls[name]
+        return [f"`{name}`", few, many, f"{figure(many.median / few.median)}×"]
+
+    table("Commands, with ten times the data", ["Command", *sizes, "Ratio"], map(command, small.commands))
+    table("Calls and tools, with ten times the data", ["Call", *sizes, "Ratio"], map(call, small.calls))

@@ -1,66 +1,83 @@
-"""An installation in a scratch folder, and seeded text to fill it with."""
+"""An installation in a scratch folder."""
 
+import http.client
 import json
 import os
-import random
 import socket
 import subprocess
 import sys
+import tempfile
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from itertools import accumulate
+from collections.abc import Iterator, Mapping
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-NOTE_BYTES = 2048
+
 COMMAND = [sys.executable, "-m", "memoryreview"]
-seeded = random.Random(0)
-WORDS = ["".join(seeded.choices("etaoinshrdlucmfwyp", k=seeded.randint(2, 9))) for _ in range(5000)]
-_ZIPF = list(accumulate(1 / rank for rank in range(1, len(WORDS) + 1)))
-
-
-def sentence(words: int) -> str:
-    return " ".join(seeded.choices(WORDS, cum_weights=_ZIPF, k=words))
-
-
-def note() -> str:
-    lines = (f"- {sentence(seeded.randint(6, 24))}.\n" for _ in range(60))
-    return "".join(lines)[: NOTE_BYTES - 1] + "\n"
+ROOT = Path(__file__).resolve().parent.parent
+KEPT = Path(os.environ.get("BENCH_FOLDER") or ROOT / ".bench").resolve()
+"""For what is slow to make: the peers' environments and the large installations."""
+PASSWORD = "a benchmark's password"
 
 
 class Scratch:
     def __init__(self, folder: Path) -> None:
-        self.notes = folder / "notes"
+        self.folder, self.notes = folder, folder / "notes"
         self.env = {
             "PATH": os.environ["PATH"],
+            "PYTHONPATH": str(ROOT),
             "HOME": str(folder),
             "CLAUDE_CONFIG_DIR": str(folder / "claude"),
             "MEMORYREVIEW_HOME": str(folder / "data"),
-            "GIT_CONFIG_NOSYSTEM": "1",
         }
 
+    @classmethod
+    @contextmanager
+    def new(cls) -> Iterator["Scratch"]:
+        # Not in the system's folder, which may be in memory, where a durable write costs nothing.
+        KEPT.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=KEPT) as folder:
+            yield cls(Path(folder))
+
     def save(self, path: str, text: str) -> None:
-        file = self.notes / path[1:]
-        file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_text(text)
+        save(self.notes, {path: text})
 
-    def git(self, *arguments: str) -> None:
-        subprocess.run(["git", *arguments], cwd=self.notes, env=self.env, check=True, stdout=subprocess.DEVNULL)
+    def run(self, *arguments: object, typed: str = "") -> Any:
+        command = [*COMMAND, *map(str, arguments), "--json"]
+        return json.loads(subprocess.check_output(command, env=self.env, input=typed.encode()))
 
-    def run(self, *arguments: str) -> Any:
-        return json.loads(subprocess.check_output([*COMMAND, *arguments, "--json"], env=self.env))
+    def admit(self, store: str) -> str:
+        """Adds the admin `owner`, and an agent with every right in the store. Returns the agent's key."""
+        self.run("user", "add", "owner", "--admin", "--password-stdin", typed=PASSWORD)
+        return self.run("key", "add", "agent", "--grant", f"{store}:read,propose,write,transcripts")["key"]
 
     @contextmanager
     def serving(self) -> Iterator[int]:
+        """Gives the port, once the server says that it is ready."""
         with socket.create_server(("127.0.0.1", 0)) as probe:
             port = probe.getsockname()[1]
         with subprocess.Popen([*COMMAND, "serve", f"--port={port}"], env=self.env, stdout=subprocess.DEVNULL) as server:
+            self.server_pid = server.pid
             try:
-                while server.poll() is None:
-                    with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
-                        break
-                    time.sleep(0.1)
+                while not _is_ready(port):
+                    if server.poll() is not None:
+                        raise RuntimeError("The server did not start.")
+                    time.sleep(0.02)
                 yield port
             finally:
                 server.terminate()
+
+
+def _is_ready(port: int) -> bool:
+    with suppress(OSError), closing(http.client.HTTPConnection("127.0.0.1", port)) as connection:
+        connection.request("GET", "/healthz")
+        return connection.getresponse().status == 200
+    return False
+
+
+def save(folder: Path, texts: Mapping[str, str]) -> None:
+    for path, text in texts.items():
+        file = folder / path[1:]
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(text)

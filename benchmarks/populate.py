@@ -1,0 +1,102 @@
+"""Fills a new installation through the product's own rules: `python -m benchmarks.populate FILES VERSIONS`.
+
+It prints the ids that pages take, by the names that the URL configuration gives them.
+"""
+
+import json
+import os
+import sys
+
+import django
+
+os.environ["DJANGO_SETTINGS_MODULE"] = "memoryreview.settings"
+django.setup()
+
+from benchmarks import corpus  # noqa: E402
+from benchmarks.corpus import seeded  # noqa: E402
+from memoryreview import db  # noqa: E402
+from memoryreview.accounts.keys import find_or_add_agent  # noqa: E402
+from memoryreview.audit.actors import operator  # noqa: E402
+from memoryreview.cli.common import prepare_database  # noqa: E402
+from memoryreview.dreams.control import start_dream  # noqa: E402
+from memoryreview.review.apply import apply, preview  # noqa: E402
+from memoryreview.review.decide import decide  # noqa: E402
+from memoryreview.review.models import Verdict  # noqa: E402
+from memoryreview.review.outside import propose_writes  # noqa: E402
+from memoryreview.sources.library import put_source  # noqa: E402
+from memoryreview.stores.access import Access, open_store  # noqa: E402
+from memoryreview.stores.browse import read_file  # noqa: E402
+from memoryreview.stores.commit import commit  # noqa: E402
+from memoryreview.stores.manage import create_store  # noqa: E402
+from memoryreview.stores.models import Cause  # noqa: E402
+from memoryreview.stores.writes import Write  # noqa: E402
+from memoryreview.text.content import sha256  # noqa: E402
+from memoryreview.transcripts.readers.session_json import conversation_from  # noqa: E402
+from memoryreview.transcripts.sessions import add_conversations  # noqa: E402
+from memoryreview.worker.running import see_through  # noqa: E402
+
+_DREAMT_FILES = 200
+_EDITS_PER_COMMIT = 50
+
+
+def populate(files: int, versions: int) -> dict[str, str]:
+    """For every 100 files: 2 sessions, a source, and 3 proposals, of which one is applied and one rejected."""
+    prepare_database()
+    access, texts = create_store(operator(), "notes"), corpus.notes(files)
+    paths = list(texts)
+    # The one dream comes early, while it is quick, and the pages that show one thing show the same in every size.
+    texts |= {paths[1]: "# Deploys\n\n" + "- Deploys go out on Tuesdays, after the tests pass.\n" * 40}
+    _add(access, texts, paths[:_DREAMT_FILES])
+    (session,) = add_conversations(access, [conversation_from(corpus.session(0))])
+    see_through(dream := start_dream(access))
+    _add(access, texts, paths[_DREAMT_FILES:])
+    for numbers in db.chunks(range(1, files // 50), 40):
+        add_conversations(access, [conversation_from(corpus.session(number)) for number in numbers])
+    sources = [put_source(access, f"source-{number}.md", corpus.note(8000))[0] for number in range(files // 100)]
+    _rewrite(access, texts, versions - files)
+    waiting = _review(access, texts, [paths[1], *seeded.sample(paths[2:], 3 * files // 100 - 1)])
+    version = read_file(open_store(operator(), access.store.id), paths[1])
+    return {
+        "store_id": access.store.id,
+        "name": paths[1][1:],
+        "version_id": version.id,
+        "changeset_id": version.changeset_id,
+        "session_id": session.id,
+        "dream_id": dream.id,
+        "proposal_id": waiting,
+        "source_id": sources[0].id,
+        "agent_id": find_or_add_agent(operator(), "agent").id,
+    }
+
+
+def _add(access: Access, texts: dict[str, str], paths: list[str]) -> None:
+    for chunk in db.chunks(paths):
+        commit(access, [Write(path, None, texts[path]) for path in chunk], Cause.IMPORT)
+
+
+def _rewrite(access: Access, texts: dict[str, str], edits: int) -> None:
+    """The shortest tenth of the notes get all the edits, which keeps a million versions to minutes."""
+    busy = sorted(texts, key=lambda path: len(texts[path]))[: len(texts) // 10]
+    for commits in db.chunks(range(edits // _EDITS_PER_COMMIT), 100):
+        with access.locked():
+            for _ in commits:
+                chosen = seeded.sample(busy, _EDITS_PER_COMMIT)
+                writes = [Write(path, sha256(texts[path]), corpus.edited(texts[path])) for path in chosen]
+                commit(access, writes, Cause.EDIT)
+                texts |= {write.path: write.content for write in writes}
+
+
+def _review(access: Access, texts: dict[str, str], paths: list[str]) -> str:
+    """Returns a proposal that is left pending."""
+    for number, path in enumerate(paths):
+        write = Write(path, sha256(texts[path]), corpus.edited(texts[path]))
+        proposal = propose_writes(access, [write], corpus.sentence(6), corpus.sentence(30))
+        if number % 3 < 2:
+            decide(access, proposal.id, (Verdict.ACCEPT, Verdict.REJECT)[number % 3], shown=None)
+        if number % 3 == 0:
+            apply(access, preview(access).digest)
+    return proposal.id
+
+
+if __name__ == "__main__":
+    print(json.dumps(populate(*map(int, sys.argv[1:]))))
