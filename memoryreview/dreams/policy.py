@@ -3,15 +3,21 @@
 from collections.abc import Mapping
 from typing import Any
 
+from django.db.models import Q
 from django.utils import timezone
 
+from memoryreview.audit.actors import ActorKind
 from memoryreview.audit.chain import record
 from memoryreview.dreams.models import Feed, Policy
 from memoryreview.errors import Invalid, NotFound
 from memoryreview.stores.access import Access, Right
-from memoryreview.stores.models import Store
+from memoryreview.stores.lineage import line_origins
+from memoryreview.stores.models import Cause, Store
 from memoryreview.text.content import check_label
+from memoryreview.text.document import bare_lines
 
+GUIDELINES_PATH = "/writing-guidelines.md"
+"""The part of the guidelines that is a file, so that a change to it can be proposed, reviewed and reverted."""
 MAX_ROUNDS = 20
 NUMBERS = {
     "every_hours": (0, 24 * 366),
@@ -27,6 +33,21 @@ TEXTS = {"guidelines": 10_000, "rubric": 10_000, "model": 256}
 
 def policy_of(store: Store) -> Policy:
     return Policy.objects.filter(store=store).first() or Policy(store=store)
+
+
+def guidelines_of(access: Access) -> str:
+    """The owner's setting, then the file. A model obeys these, so a line that an agent or a sync wrote is left out."""
+    typed = policy_of(access.store).guidelines
+    if not (file := access.memories().filter(path=GUIDELINES_PATH).select_related("head").first()):
+        return typed
+    origins = line_origins(file.head)
+    reviewed = Q(changeset__cause__in=[Cause.APPLY, Cause.REVERT])
+    by_hand = Q(changeset__cause=Cause.EDIT, actor_kind=ActorKind.PERSON)
+    # The path matters too: a note was not reviewed as an instruction, and could have been moved here.
+    vouched = access.versions().filter(reviewed | by_hand, memory=file, path=GUIDELINES_PATH)
+    trusted = set(vouched.values_list("number", flat=True))
+    lines = [line for line, origin in zip(bare_lines(file.head.content), origins, strict=True) if origin in trusted]
+    return "\n\n".join([typed, "\n".join(lines)[: TEXTS["guidelines"]]]).strip()
 
 
 def set_policy(access: Access, choices: Mapping[str, Any]) -> None:

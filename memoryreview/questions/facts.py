@@ -1,0 +1,120 @@
+"""Whether a text holds a fact: the same words in the same order, with every figure whole."""
+
+import unicodedata
+from collections.abc import Iterator
+from functools import cached_property
+
+import regex
+
+_SMALL = (
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen "
+    "eighteen nineteen"
+)
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+_VALUES = {word: n for n, word in enumerate(_SMALL.split())} | {w: 10 * n for n, w in enumerate(_TENS.split(), 2)}
+_WORDS = {value: word for word, value in _VALUES.items()}
+_MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
+
+_ONES = "|".join(_SMALL.split()[1:10])
+_TO_99 = rf"(?:(?:{_TENS.replace(' ', '|')})(?:[\s-]+(?:{_ONES}))?|{_SMALL.replace(' ', '|')})\b"
+_TO_999 = rf"(?:(?:{_TO_99}|a)[\s-]+hundred\b(?:[\s-]+(?:and\s+)?{_TO_99})?|{_TO_99})"
+_IN_WORDS = rf"{_TO_999}(?:\s+thousand\b(?:,?\s+(?:and\s+)?{_TO_999})?)?"
+_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+_LETTER = rf"[[\p{{L}}\p{{M}}]--[{_UNSPACED}]]"
+_TOKEN = regex.compile(
+    rf"""(?P<spelled>{_IN_WORDS})(?P<repeated>\s*\(\d[\d,]*\))?
+    | v?(?P<figure>(?:(?<![^\s(=*`"'])-|(?<![\w.)])\.)?\d+(?:[.,:/-]\d+)*)(?:(?:st|nd|rd|th)\b)?
+        (?P<scale>\s*(?:thousand|million|billion)\b|(?:k|bn)\b)?
+    | (?P<percent>per\s?cent\b)
+    | (?:non-)?{_LETTER}[{_LETTER}\d]*(?:\+\+|\#(?!\w))? | [{_UNSPACED}\p{{Sc}}%]""",
+    regex.VERBOSE | regex.V1,
+)
+_GROUPED = regex.compile(r"-?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?")
+_ACCENTS = regex.compile(r"[\u0300-\u036f\p{Cf}]")
+_DASHES = regex.compile(r"[\u2010-\u2013\u2212]")
+_MONTH = rf"(?P<month>{'|'.join(_MONTHS)})"
+_DATE = regex.compile(
+    rf" (?:(?P<day>\d\d?) (?:of )?{_MONTH} (?P<year>\d{{4}})|{_MONTH} (?P<day>\d\d?) (?P<year>\d{{4}})"
+    r"|(?P<year>\d{4})-(?P<month>0[1-9]|1[0-2])-(?P<day>\d\d)) "
+)
+
+
+class Wording:
+    """A text, ready to be searched for many facts."""
+
+    def __init__(self, text: str) -> None:
+        if not text.isascii():
+            text = _DASHES.sub("-", _ACCENTS.sub("", unicodedata.normalize("NFKD", text)))
+            text = unicodedata.normalize("NFC", text)
+        self.folded = text.casefold()
+
+    @cached_property
+    def tokens(self) -> str:
+        """With a space on both sides of each."""
+        return f" {' '.join(_tokens(self.folded))} "
+
+
+def _tokens(folded: str) -> Iterator[str]:
+    after_number = False
+    for found in _TOKEN.finditer(folded):
+        spelled, _, figure, scale, percent = found.groups()
+        if spelled:
+            yield str(_value(spelled))
+        elif figure:
+            plain = figure.replace(",", "") if _GROUPED.fullmatch(figure) else figure
+            yield plain.removesuffix(".00") + (scale or "").strip()
+        elif percent:
+            yield "%"
+        else:
+            word = found[0].replace("-", "")
+            # "30 days" is in "a 30-day notice".
+            yield word.removesuffix("s") if after_number and len(word) > 3 else word
+        after_number = bool(spelled or figure)
+
+
+def _value(spelled: str) -> int:
+    total = 0
+    for word in regex.findall(r"\w+", spelled):
+        if word == "hundred":
+            total += (total % 1000 or 1) * 100 - total % 1000
+        else:
+            total = total * 1000 if word == "thousand" else total + _VALUES.get(word, 0)
+    return total
+
+
+class Fact:
+    def __init__(self, text: str) -> None:
+        self.text = text
+        tokens = Wording(text).tokens
+        self._spellings = {tokens, *_other_dates(tokens)} if tokens.strip() else set()
+        self._clues = [_clues(token) for token in _DATE.sub(r" \g<year> ", tokens).split()]
+
+    @property
+    def has_words(self) -> bool:
+        return bool(self._spellings)
+
+    def is_in(self, wording: Wording) -> bool:
+        # Splitting a text into tokens is slow, and plain substrings rule most texts out.
+        if not all(any(clue in wording.folded for clue in clues) for clues in self._clues):
+            return False
+        return any(spelling in wording.tokens for spelling in self._spellings)
+
+
+def _clues(token: str) -> tuple[str, ...]:
+    """A text that holds the token has one of these in it."""
+    if not (digits := regex.search(r"^[-.]?(\d+)", token)):
+        return ("%", "cent") if token == "%" else (token.removeprefix("non"),)
+    number = int(digits[1][-9:])
+    in_words = _WORDS.get(number) or _WORDS.get(number // 10 * 10)
+    return digits[1][-3:], *([in_words] if in_words else ["hundred", "thousand"])
+
+
+def _other_dates(tokens: str) -> Iterator[str]:
+    """Dates in figures alone, such as 03/04/2026, name no certain day, so they match only themselves."""
+    for form in (" {d} {name} {y} ", " {d} of {name} {y} ", " {name} {d} {y} ", " {y}-{m:02}-{d:02} "):
+
+        def spell(date: regex.Match[str], form: str = form) -> str:
+            month = int(date["month"]) if date["month"].isdigit() else _MONTHS.index(date["month"]) + 1
+            return form.format(d=int(date["day"]), m=month, name=_MONTHS[month - 1], y=date["year"])
+
+        yield _DATE.sub(spell, tokens)
