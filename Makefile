@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint drill
+.PHONY: run test lint drill bench
 
 run: .venv/.installed
 	@$(BIN)/memoryreview serve $(ARGS)
@@ -12,6 +12,9 @@ test: .venv/.installed-dev
 
 drill: .venv/.installed-dev
 	$(BIN)/python -m benchmarks.drill $(ARGS)
+
+bench: .venv/.installed-dev
+	@$(BIN)/python -m benchmarks $(ARGS)
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check .
