@@ -50,6 +50,7 @@ INSTALLED_APPS = [
     "memoryreview.dreams",
     "memoryreview.mirrors",
     "memoryreview.trust",
+    "memoryreview.questions",
     "memoryreview.redaction",
     "memoryreview.web",
 ]

@@ -19,6 +19,8 @@ from memoryreview.errors import Refusal
 from memoryreview.mcp.registry import TOOLS
 from memoryreview.mirrors.models import Upload
 from memoryreview.mirrors.outside import commit_from_outside
+from memoryreview.questions.library import add_question
+from memoryreview.questions.runs import start_run
 from memoryreview.review.apply import preview
 from memoryreview.stores.access import open_store
 from memoryreview.stores.writes import Write
@@ -109,6 +111,13 @@ ROUTES = [
     (f"POST {S}/outside/", {"restore": "{outside}"}, REVIEWERS),
     (f"POST {S}/sessions/", {"days": "30"}, OWNERS),
     (f"POST {S}/sessions/{{session}}/", {"delete": "yes"}, OWNERS),
+    (f"GET {S}/questions/", None, AUDITORS),
+    (f"POST {S}/questions/", {"question": "Where?", "facts": "here"}, OWNERS),
+    (f"POST {S}/questions/", {"budget": "2000"}, REVIEWERS),
+    (f"GET {S}/questions/{{question}}/", None, OWNERS),
+    (f"POST {S}/questions/{{question}}/", {"delete": "yes"}, OWNERS),
+    (f"GET {S}/questions/runs/{{run}}/", None, AUDITORS),
+    (f"POST {S}/questions/runs/{{run}}/", {}, OWNERS),
     (f"GET {S}/rewrite/", None, f"{REVIEWERS} limited"),
     (f"POST {S}/rewrite/", {"other": "{store}"}, ""),
     (f"GET {S}/review/", None, MEMBERS),
@@ -197,6 +206,8 @@ def world(admin, agent, member, claude_project):
     owner = roles["owner"]
     old, head = (put(owner, {"/team/a.md": f"{PRIVATE} {word}\n"}).versions[0] for word in ("first", "words"))
     see_through(dream := start_dream(owner))
+    add_question(owner, "Which words?", [PRIVATE])
+    see_through(run := start_run(owner).dream)
     judge(owner, "accept", suggest(owner, {"/team/b.md": PRIVATE}, PRIVATE))
     proposal = suggest(owner, {"/team/c.md": PRIVATE}, PRIVATE)
     upload = Upload.objects.create(id="upl_1", store=admin.store, files=[], **by(owner.actor))
@@ -217,6 +228,8 @@ def world(admin, agent, member, claude_project):
         "changeset": head.changeset_id,
         "session": report_session(open_store(clients["propose"].key.actor, admin.store.id), PRIVATE, SAID).id,
         "dream": dream.id,
+        "question": owner.store.questions.get().id,
+        "run": run.id,
         "waiting_dream": start_dream(owner).id,
         "proposal": proposal.id,
         "own_proposal": suggest(open_store(clients["propose"].key.actor, admin.store.id), {"/team/d.md": "d"}).id,

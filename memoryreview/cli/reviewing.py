@@ -7,6 +7,7 @@ from memoryreview import db
 from memoryreview.audit.actors import operator
 from memoryreview.cli.common import Result, count, prints, say, store_option
 from memoryreview.errors import Invalid
+from memoryreview.questions.losses import losses_json, lost_facts
 from memoryreview.review import apply as applying
 from memoryreview.review.decide import decide
 from memoryreview.review.models import Proposal, State, Verdict
@@ -88,16 +89,20 @@ def apply(store: str, yes: bool) -> Result:
     access = find_store(operator(), store)
     plan = applying.preview(access)
     stale = [f"Stale: {p.title} ({plan.stale[p.id]})" for p in plan.proposals if p.id in plan.stale]
+    losses = lost_facts(access, plan.files)
     if plan.proposals and not yes:
         for file in plan.files:
             for line in _diff(file.path, file.new_path, file.before, file.after):
                 say(line, {"    +": "green", "    -": "red"}.get(line[:5]))
         for line in stale:
             say(line, "yellow")
+    for loss in losses:
+        say(loss.sentence, "red")
+    if plan.proposals and not yes:
         if not sys.stdin.isatty():
             raise Invalid("Nothing was applied. Add --yes to apply this preview.")
         click.confirm(f"Apply {count(len(plan.landing), 'proposal')}?", abort=True, err=True)
     result = applying.apply(access, plan.digest)
-    data = applying.applied_json(result)
+    data = applying.applied_json(result) | losses_json(losses)
     done = f"Applied {count(len(result.applied), 'proposal')} to {count(len(data['files']), 'file')} as {data['id']}."
     return Result(data, [*stale, done if result.changeset else "Nothing to apply."])

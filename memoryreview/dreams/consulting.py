@@ -17,6 +17,7 @@ from memoryreview.dreams.claude.client import Claude
 from memoryreview.dreams.history import history_rows
 from memoryreview.dreams.loading import Loaded
 from memoryreview.dreams.models import Dream, Policy, Reader
+from memoryreview.dreams.policy import guidelines_of
 from memoryreview.dreams.run import Run
 from memoryreview.errors import Conflict, Invalid
 from memoryreview.jobs.models import Status
@@ -93,7 +94,7 @@ def _briefing(
     lent = Session.objects.filter(store__in=access.lenders).values_list("id", flat=True)
     history = history_rows(access, local, withheld=set(lent) - sendable)
     return Briefing(
-        guidance={"guidelines": policy.guidelines, "for_this_dream": "" if dream.revises else dream.instructions},
+        guidance={"guidelines": guidelines_of(access), "for_this_dream": "" if dream.revises else dream.instructions},
         rubric=policy.rubric,
         rounds=policy.rounds,
         history=[{**row, "id": None} for row in history if row["id"] != dream.revises_id],

@@ -7,7 +7,7 @@ from memoryreview.audit.chain import record
 from memoryreview.dreams.history import history_rows
 from memoryreview.dreams.marks import save_marks, unread
 from memoryreview.dreams.models import Reader
-from memoryreview.dreams.policy import policy_of
+from memoryreview.dreams.policy import guidelines_of, policy_of
 from memoryreview.errors import Invalid
 from memoryreview.stores.access import Access, Right
 from memoryreview.text.content import check_text
@@ -22,7 +22,7 @@ def brief(access: Access) -> dict[str, Any]:
     waiting = unread(oldest_first(visible_sessions(access)), access.store, Reader.MODEL)
     listed = waiting.values_list("id", "title", "read_count", "message_count")[:_SESSIONS_AT_ONCE]
     return {
-        "guidelines": policy.guidelines,
+        "guidelines": guidelines_of(access),
         "rubric": policy.rubric,
         "earlier_proposals": history_rows(access),
         "may_read_sessions": access.allows(Right.TRANSCRIPTS),

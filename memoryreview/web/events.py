@@ -37,6 +37,8 @@ _SENTENCES = {
     "proposals.stale": "found proposals stale",
     "recheck.removed": "took away a file's re-check interval",
     "recheck.set": "had a file re-checked every {days} days",
+    "questions.changed": "changed the questions",
+    "questions.settled": "took the facts that a run of the questions lost as meant",
     "request.refused": "was refused: {attempt} (no. {count} in the hour)",
     "rows.redacted": "erased text from {count} records",
     "session.excluded": "excluded a session from dreams",

@@ -13,6 +13,8 @@ from memoryreview.audit.actors import operator
 from memoryreview.dreams.control import start_dream
 from memoryreview.mirrors.models import Upload
 from memoryreview.mirrors.uploads import upload_folder
+from memoryreview.questions.library import add_question
+from memoryreview.questions.runs import start_run
 from memoryreview.review.drafts import Quote
 from memoryreview.review.queue import pending
 from memoryreview.stores.manage import configure, create_store
@@ -41,6 +43,8 @@ def fill(owner, batch=""):
     changeset = apply_accepted(owner).changeset
     judge(owner, "accept", accepted)
     see_through(dream := start_dream(owner))
+    add_question(owner, MARKUP + batch, [MARKUP])
+    see_through(run := start_run(owner).dream)
     client_of(owner).post(url(owner, "import"), {"files": SimpleUploadedFile(MARKUP, b"\xff")})
     see_through(upload := Upload.objects.latest("id"))
     hosted = owner.store.hosted_versions.create(
@@ -55,6 +59,8 @@ def fill(owner, batch=""):
         "version": changeset.versions.latest("number").id,
         "session": session.id,
         "dream": dream.id,
+        "question": owner.store.questions.latest("position").id,
+        "question-run": run.id,
         "proposal": waiting.id,
     }
     names = [pattern.name for pattern in store_patterns if pattern.name != "delete-store"]

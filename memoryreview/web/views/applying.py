@@ -3,6 +3,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from memoryreview.errors import Conflict
+from memoryreview.questions.losses import lost_facts
 from memoryreview.review import apply as applying
 from memoryreview.stores.access import Access
 from memoryreview.web.diffs import FileDiff
@@ -25,6 +26,7 @@ def apply(request: HttpRequest, access: Access) -> HttpResponse:
     plan = applying.preview(access)
     context = {
         "plan": plan,
+        "losses": lost_facts(access, plan.files),
         "stale": [(proposal, plan.stale[proposal.id]) for proposal in plan.proposals if proposal.id in plan.stale],
         "diffs": [FileDiff(file.path, file.before, file.after, file.new_path) for file in plan.files],
     }

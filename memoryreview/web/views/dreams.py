@@ -55,6 +55,8 @@ def progress(request: HttpRequest, access: Access, dream_id: str) -> HttpRespons
     if request.method == "POST":
         cancel_dream(access.actor, dream)
         return redirect("dream", access.store.id, dream.id)
+    if hasattr(dream, "scorecard"):
+        return redirect("question-run", access.store.id, dream.id)
     phases, usage = list(Phase), usage_of(dream.spends.all())
     made = visible_proposals(access).filter(dream_id=dream.id, replacements=None).order_by(*RISKIEST_FIRST)
     context = {
