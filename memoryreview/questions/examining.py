@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from pydantic import BaseModel
 
+from memoryreview.audit.models import digest
 from memoryreview.dreams.claude.client import Claude, Unanswered
 from memoryreview.dreams.claude.material import tagged
 from memoryreview.dreams.claude.prompting import prompt
@@ -32,15 +33,21 @@ class Marking(BaseModel):
 
 
 class Examination:
-    """The ledger keeps each answer for the run, so two ways that read the same are asked once and score the same."""
+    """Two ways that read the same are asked once, so chance cannot set them apart."""
 
     def __init__(self, claude: Claude, left_out: list[str]) -> None:
         self.claude, self.left_out = claude, left_out
+        self._answers: dict[str, Answered | None] = {}
 
     def __call__(self, question: Question, read: Sequence[Piece]) -> Answered | None:
+        reading = tagged("reading", [{"from": piece.label, "text": piece.text} for piece in read])
+        if (key := digest(question.id, reading)) not in self._answers:
+            self._answers[key] = self._examine(question, reading)
+        return self._answers[key]
+
+    def _examine(self, question: Question, reading: str) -> Answered | None:
         asked = tagged("question", [question.text])
         try:
-            reading = tagged("reading", [{"from": piece.label, "text": piece.text} for piece in read])
             answer = self.claude.ask(prompt("answer"), [f"{reading}\n\n{asked}"], Reply).answer
             answer = clean_text(answer)[:_ANSWER_CHARACTERS]
             facts = tagged("facts", [{"number": n, "fact": fact} for n, fact in enumerate(question.facts, 1)])

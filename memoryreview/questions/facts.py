@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, partial
 
 import regex
 
@@ -23,10 +23,10 @@ _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\
 _LETTER = rf"[[\p{{L}}\p{{M}}]--[{_UNSPACED}]]"
 _TOKEN = regex.compile(
     rf"""(?P<spelled>{_IN_WORDS})(?P<repeated>\s*\(\d[\d,]*\))?
-    | v?(?P<figure>(?:(?<![^\s(=*`"'])-|(?<![\w.)])\.)?\d+(?:[.,:/-]\d+)*)(?:(?:st|nd|rd|th)\b)?
+    | v?(?P<figure>(?:(?<![^\s(=*`"'])-|(?<![\w.)])\.)?\d+(?:[.,/-]\d+|:\d\d(?!\d))*)(?:(?:st|nd|rd|th)\b)?
         (?P<scale>\s*(?:thousand|million|billion)\b|(?:k|bn)\b)?
     | (?P<percent>per\s?cent\b)
-    | (?:non-)?{_LETTER}[{_LETTER}\d]*(?:\+\+|\#(?!\w))? | [{_UNSPACED}\p{{Sc}}%]""",
+    | (?:non-)?{_LETTER}(?:{_LETTER}|\d++(?!\.\d))*(?:\+\+|\#(?!\w))? | [{_UNSPACED}\p{{Sc}}%]""",
     regex.VERBOSE | regex.V1,
 )
 _GROUPED = regex.compile(r"-?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?")
@@ -34,9 +34,9 @@ _ACCENTS = regex.compile(r"[\u0300-\u036f\p{Cf}]")
 _DASHES = regex.compile(r"[\u2010-\u2013\u2212]")
 _MONTH = rf"(?P<month>{'|'.join(_MONTHS)})"
 _DATE = regex.compile(
-    rf" (?:(?P<day>\d\d?) (?:of )?{_MONTH} (?P<year>\d{{4}})|{_MONTH} (?P<day>\d\d?) (?P<year>\d{{4}})"
-    r"|(?P<year>\d{4})-(?P<month>0[1-9]|1[0-2])-(?P<day>\d\d)) "
+    rf" (?:(?P<day>\d\d?) (?:of )?{_MONTH} (?P<year>\d{{4}})|{_MONTH} (?P<day>\d\d?) (?P<year>\d{{4}}))(?= )"
 )
+_ISO_DATE = regex.compile(r"(\d{4})-(0[1-9]|1[0-2])-(\d\d)")
 
 
 class Wording:
@@ -60,6 +60,8 @@ def _tokens(folded: str) -> Iterator[str]:
         spelled, _, figure, scale, percent = found.groups()
         if spelled:
             yield str(_value(spelled))
+        elif figure and (date := _ISO_DATE.fullmatch(figure)):
+            yield f"{int(date[3])} {_MONTHS[int(date[2]) - 1]} {date[1]}"
         elif figure:
             plain = figure.replace(",", "") if _GROUPED.fullmatch(figure) else figure
             yield plain.removesuffix(".00") + (scale or "").strip()
@@ -87,7 +89,7 @@ class Fact:
         self.text = text
         tokens = Wording(text).tokens
         self._spellings = {tokens, *_other_dates(tokens)} if tokens.strip() else set()
-        self._clues = [_clues(token) for token in _DATE.sub(r" \g<year> ", tokens).split()]
+        self._clues = [_clues(token) for token in _DATE.sub(r" \g<month> \g<year>", tokens).split()]
 
     @property
     def has_words(self) -> bool:
@@ -102,6 +104,8 @@ class Fact:
 
 def _clues(token: str) -> tuple[str, ...]:
     """A text that holds the token has one of these in it."""
+    if token in _MONTHS:
+        return token, f"-{_MONTHS.index(token) + 1:02}-"
     if not (digits := regex.search(r"^[-.]?(\d+)", token)):
         return ("%", "cent") if token == "%" else (token.removeprefix("non"),)
     number = int(digits[1][-9:])
@@ -111,10 +115,9 @@ def _clues(token: str) -> tuple[str, ...]:
 
 def _other_dates(tokens: str) -> Iterator[str]:
     """Dates in figures alone, such as 03/04/2026, name no certain day, so they match only themselves."""
-    for form in (" {d} {name} {y} ", " {d} of {name} {y} ", " {name} {d} {y} ", " {y}-{m:02}-{d:02} "):
+    for form in (" {0} {1} {2}", " {0:0>2} {1} {2}", " {0} of {1} {2}", " {1} {0} {2}"):
+        yield _DATE.sub(partial(_spelled, form), tokens)
 
-        def spell(date: regex.Match[str], form: str = form) -> str:
-            month = int(date["month"]) if date["month"].isdigit() else _MONTHS.index(date["month"]) + 1
-            return form.format(d=int(date["day"]), m=month, name=_MONTHS[month - 1], y=date["year"])
 
-        yield _DATE.sub(spell, tokens)
+def _spelled(form: str, date: regex.Match[str]) -> str:
+    return form.format(int(date["day"]), date["month"], date["year"])

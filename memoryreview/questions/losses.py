@@ -10,7 +10,7 @@ from memoryreview.questions import material
 from memoryreview.questions.facts import Fact, Wording
 from memoryreview.questions.library import may_read_questions
 from memoryreview.questions.models import Question
-from memoryreview.questions.reading import Text, statements, subjects
+from memoryreview.questions.reading import Text, labelled_terms, statements, subjects
 from memoryreview.stores.access import Access
 from memoryreview.text.merge import Outcome
 from memoryreview.text.words import shorten
@@ -85,7 +85,7 @@ def _copies(fact: Fact, texts: Iterable[Text]) -> Iterator[_Copy]:
                 if fact.is_in(Wording(f"{label}\n{body}")):
                     # A fact can stand in a heading, or run over two sentences.
                     for statement in [one for one in statements(body) if fact.is_in(Wording(one))] or [body]:
-                        yield _Copy(text, statement, terms(f"{label} {statement}"))
+                        yield _Copy(text, statement, frozenset(labelled_terms(label, statement)))
 
 
 def _loss(question: str, fact: Fact, old: Sequence[_Copy], new: Sequence[_Copy]) -> Loss | None:
@@ -99,6 +99,9 @@ def _loss(question: str, fact: Fact, old: Sequence[_Copy], new: Sequence[_Copy])
     if not new:
         return Loss(question, fact.text, best.text.name, certain=True)
     if fit(kept := max(new, key=fit)) >= fit(best):
+        return None
+    is_reworded = len(new) >= len(old) and fit(kept)[0] == fit(best)[0] and (asked - about) & kept.nearby
+    if is_reworded:
         return None
     unnamed = about & best.nearby - kept.nearby
     unrelated = not asked & kept.text.terms

@@ -1,7 +1,7 @@
 """The texts that each way may read."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from django.db.models import F
 
@@ -15,6 +15,7 @@ from memoryreview.review.queue import visible_proposals
 from memoryreview.sources.library import visible_sources
 from memoryreview.stores.access import Access
 from memoryreview.text.merge import Outcome
+from memoryreview.text.secrets import mask
 from memoryreview.transcripts.sessions import visible_sessions
 
 MAX_SESSION_CHARACTERS = 20_000_000
@@ -36,6 +37,11 @@ class Material:
             Way.MEMORY: self.notes,
             Way.ACCEPTED: after(self.notes, self.planned),
         }
+
+    def masked(self) -> "Material":
+        """For a model. A secret could not be recognised once it is cut into pieces; sources are stored masked."""
+        planned = [replace(f, before=f.before and mask(f.before), after=f.after and mask(f.after)) for f in self.planned]
+        return replace(self, notes=[Text(text.name, mask(text.body)) for text in self.notes], planned=planned)
 
 
 def load(access: Access) -> Material:

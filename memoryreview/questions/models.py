@@ -38,8 +38,10 @@ class Graded(msgspec.Struct):
     fact: str
     # Redaction leaves alone what is saved under this name.
     marks: dict[Way, Mark] = msgspec.field(name="verdict")
+    expected: bool = False
+    """An earlier run found it in memory."""
     lost: bool = False
-    """An earlier run found it in memory, and this one did not."""
+    """It was expected, and is missed since what is read of memory changed."""
 
     def found(self, way: Way) -> bool:
         return self.marks[way] == Mark.FOUND

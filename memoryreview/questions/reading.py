@@ -18,6 +18,7 @@ PIECE_CHARACTERS = 400
 _LABEL_CHARACTERS = 160
 _GAP = " […] "
 _BLOCK_END = re.compile(r"\n[ \t]*\n|\n(?=[ \t]*(?:[-*+•|]|\d{1,3}[.)]) )")
+_IN_NAMES = re.compile(r"/|\.[a-z]{2,4}\b")
 # BM25's usual constants.
 _K1, _B = 1.2, 0.75
 
@@ -35,7 +36,7 @@ class Text:
 
     @cached_property
     def terms(self) -> Terms:
-        return frozenset(ordered_terms(f"{self.name} {self.body}"))
+        return frozenset(labelled_terms(self.name, self.body))
 
     @cached_property
     def sections(self) -> list[tuple[str, str]]:
@@ -64,6 +65,11 @@ class Piece:
     @property
     def shown(self) -> str:
         return f"{self.label}\n{self.text}"
+
+
+def labelled_terms(label: str, text: str = "") -> list[str]:
+    """A file's name counts as the words in it, not as one path."""
+    return ordered_terms(f"{_IN_NAMES.sub(' ', label)} {text}")
 
 
 def statements(body: str) -> Iterator[str]:
@@ -129,11 +135,11 @@ class Shelf:
         self._pieces: list[Piece] = []
         self._places: list[range] = []
         for text in texts:
-            self._by_text.add(ordered_terms(f"{text.name} {text.body}"))
+            self._by_text.add(labelled_terms(text.name, text.body))
             self._places.append(range(len(self._pieces), len(self._pieces) + len(text.pieces)))
             self._pieces += text.pieces
             for piece in text.pieces:
-                self._by_piece.add(ordered_terms(piece.shown))
+                self._by_piece.add(labelled_terms(piece.label, piece.text))
 
     def read(self, question: str, budget: int) -> list[Piece]:
         """The best pieces, joined under their labels. Labels count against the budget, and the last piece is cut."""

@@ -25,7 +25,7 @@ def run_questions(run: Run) -> None:
     if claude := None if card.local else run.claude():
         from memoryreview.questions.examining import Examination  # The SDK is slow to import.
 
-        examiner = Examination(claude, dream.left_out)
+        material, examiner = material.masked(), Examination(claude, dream.left_out)
     results = []
     card.answer_data = []
     for scored, trace in score(questions, material, card.budget, examiner):

@@ -53,10 +53,12 @@ def mark_lost(results: Sequence[Scored], previous: Scorecard) -> None:
     earlier = {(scored.question, old.fact): (scored, old) for scored in previous.results for old in scored.facts}
     for scored in results:
         for graded in scored.facts:
-            if not graded.found(Way.MEMORY) and (pair := earlier.get((scored.question, graded.fact))):
+            if pair := earlier.get((scored.question, graded.fact)):
+                then, old = pair
+                graded.expected = old.found(Way.MEMORY) or (old.expected and not previous.settled)
                 # A model can answer the same reading differently, and that is no change in memory.
-                by_chance = bool(scored.reading) and scored.reading == pair[0].reading
-                graded.lost = (pair[1].found(Way.MEMORY) and not by_chance) or (pair[1].lost and not previous.settled)
+                by_chance = bool(scored.reading) and scored.reading == then.reading and not old.lost
+                graded.lost = graded.expected and not graded.found(Way.MEMORY) and not by_chance
 
 
 def settle(access: Access, card: Scorecard) -> None:

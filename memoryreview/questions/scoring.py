@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from memoryreview.audit.models import digest
-from memoryreview.dreams.local.vocabulary import Terms, terms
+from memoryreview.dreams.local.vocabulary import Terms
 from memoryreview.questions.facts import Fact, Wording
 from memoryreview.questions.losses import losses
 from memoryreview.questions.material import Material
 from memoryreview.questions.models import Graded, Mark, Question, Scored, Way
-from memoryreview.questions.reading import Piece, Shelf, Text, subjects
+from memoryreview.questions.reading import Piece, Shelf, Text, labelled_terms, subjects
 
 _OPENING_CHARACTERS = 500
 
@@ -56,9 +56,9 @@ def score(
 
 def _titles(documents: Sequence[Text], notes: Sequence[Text]) -> Terms:
     """The terms that some text is about. A contract names its parties as it opens."""
-    openings = (f"{text.name} {text.body[:_OPENING_CHARACTERS]}" for text in documents)
-    headings = (text.sections[0][0] for text in notes if text.sections)
-    return frozenset(term for title in (*openings, *headings) for term in terms(title))
+    openings = (labelled_terms(text.name, text.body[:_OPENING_CHARACTERS]) for text in documents)
+    headings = (labelled_terms(text.sections[0][0]) for text in notes if text.sections)
+    return frozenset(term for title in (*openings, *headings) for term in title)
 
 
 def _search(fact: Fact, about: Terms, read: Sequence[Piece], texts: Sequence[Text]) -> Mark:

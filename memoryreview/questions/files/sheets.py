@@ -40,7 +40,7 @@ def read_sheet(text: str, notes: list[str]) -> Iterator[Entry]:
     text = "\n" * declared[0].count("\n") + text[declared.end() :] if declared else text
     layout = _layout(text, declared[1] if declared and declared[1] != '"' else _DELIMITERS)
     start, names = layout.header or (0, [])
-    rows = [(line, cells) for line, cells in _rows(text, layout.delimiter) if line > start and cells != names]
+    rows = [(line, cells) for line, cells in _rows(text, layout.delimiter, max(start - 1, 0)) if cells != names]
     if unused := [name for at, name in enumerate(names) if name and at not in (layout.question, *layout.facts)]:
         notes.append(f"Columns that were not read: {', '.join(unused)}.")
     table = [(line, "".join(cells[layout.question :][:1]), _fact_cells(layout, line, cells)) for line, cells in rows]
@@ -63,28 +63,35 @@ def read_sheet(text: str, notes: list[str]) -> Iterator[Entry]:
         yield Entry(above, [fact for cell in cells for fact in _facts(cell, packed)], line)
 
 
-def _rows(text: str, delimiter: str) -> Iterator[Row]:
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
-    line = 1
+def _rows(text: str, delimiter: str, skip: int = 0, *, strict: bool = True) -> Iterator[Row]:
+    lines = islice(io.StringIO(text), skip, None)
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
+    line = skip + 1
     try:
         for cells in reader:
             if any(map(str.strip, cells)):
                 yield line, [cell.strip() for cell in cells]
-            line = reader.line_num + 1
+            line = skip + reader.line_num + 1
     except csv.Error as error:
         raise Invalid(f"Line {line} is not valid CSV ({error}). Look for a stray quotation mark.") from None
 
 
 def _layout(text: str, delimiters: str) -> _Layout:
-    """The delimiter is the one under which a row names both columns."""
+    """The delimiter is the one under which a row names both columns, and the rows below it have as many."""
     starts: dict[str, list[Row]] = {}
     for delimiter in delimiters:
         starts[delimiter] = []
         with suppress(Invalid):
-            starts[delimiter].extend(islice(_rows(text, delimiter), _HEADER_WITHIN))
+            starts[delimiter].extend(islice(_rows(text, delimiter, strict=False), _HEADER_WITHIN))
     headed = [layout for delimiter, rows in starts.items() if (layout := _headed(delimiter, rows))]
+
+    def fit(layout: _Layout) -> tuple[float, int]:
+        start, names = layout.header or (0, [])
+        widths = [len(cells) >= len(names) for line, cells in starts[layout.delimiter] if line > start]
+        return sum(widths) / max(len(widths), 1), start
+
     if headed:
-        return min(headed, key=lambda layout: layout.header or (0, []))
+        return max(headed, key=fit)
     for delimiter, rows in starts.items():
         if rows and rows[0][1][0].endswith(_ASKS) and all(len(cells) > 1 for _, cells in rows):
             return _Layout(delimiter, None, 0, [1])
