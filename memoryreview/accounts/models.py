@@ -3,9 +3,10 @@ from django.contrib.auth.validators import UnicodeUsernameValidator
 from django.db import models
 from django.db.models.functions import Lower
 from django.utils import timezone
+from django.utils.crypto import salted_hmac
 
 from memoryreview.audit.actors import Actor, ActorKind
-from memoryreview.audit.models import Chain
+from memoryreview.audit.models import Attributed, Chain
 
 
 class AccountsChain(Chain):
@@ -25,17 +26,51 @@ class User(AbstractBaseUser):
     is_admin = models.BooleanField(default=False)
     is_active = models.BooleanField(default=True)
     created_at = models.DateTimeField(default=timezone.now)
+    email = models.CharField(max_length=254, default="", blank=True)
+    """In lower case. An admin gave it, or the person proved it: nothing unproven is kept."""
+    identity = models.CharField(max_length=64, default="", blank=True)
+    """A digest of the issuer and subject that the sign-on provider knows them by."""
+    epoch = models.PositiveIntegerField(default=0)
+    """Raising it ends their sessions and reset links for good."""
 
     objects = People()
 
     USERNAME_FIELD = "username"
 
     class Meta:
-        constraints = [models.UniqueConstraint(Lower("username"), name="one_person_per_name")]
+        constraints = [
+            models.UniqueConstraint(Lower("username"), name="one_person_per_name"),
+            models.UniqueConstraint(fields=["email"], condition=~models.Q(email=""), name="one_person_per_email"),
+            models.UniqueConstraint(fields=["identity"], condition=~models.Q(identity=""), name="one_per_identity"),
+        ]
+
+    def get_session_auth_hash(self) -> str:
+        return salted_hmac("session", f"{self.password} {self.epoch}", algorithm="sha256").hexdigest()
 
     @property
     def actor(self) -> Actor:
         return Actor(ActorKind.PERSON, self.id, self.username, self.is_admin)
+
+
+class Invitation(Attributed):
+    """Its row goes when it is used or revoked; the chain keeps what became of it."""
+
+    id = models.CharField(primary_key=True, max_length=64)
+    sha256 = models.CharField(max_length=64, unique=True)
+    """Of the link's secret."""
+    email = models.CharField(max_length=254, default="")
+    is_admin = models.BooleanField(default=False)
+    grants = models.JSONField(default=list)
+    """Each a store's id, a role and a prefix."""
+    expires_at = models.DateTimeField()
+
+
+class Tally(models.Model):
+    """How often something has been tried. It is in the database so that every process counts together."""
+
+    key = models.CharField(primary_key=True, max_length=64)
+    count = models.PositiveIntegerField(default=0)
+    until = models.DateTimeField(db_index=True)
 
 
 class Agent(models.Model):

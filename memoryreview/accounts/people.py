@@ -2,11 +2,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 
+from django.contrib.auth.hashers import make_password
 from django.contrib.auth.password_validation import validate_password
 from django.core import signing
 from django.core.exceptions import ValidationError
 
 from memoryreview import db
+from memoryreview.accounts.mail import as_address
 from memoryreview.accounts.models import AccountsChain, User
 from memoryreview.audit.actors import Actor
 from memoryreview.audit.chain import locked, record
@@ -29,9 +31,17 @@ def accounts_chain() -> Iterator[AccountsChain]:
             yield chain
 
 
-def add_person(actor: Actor, name: str, password: str, *, is_admin: bool = False) -> User:
-    require_admin(actor)
-    return _save(actor, _new_person(name, password, is_admin))
+@contextmanager
+def changing(person: User) -> Iterator[AccountsChain]:
+    """Reloads the person under the chain's lock, and saves them at the end."""
+    with accounts_chain() as chain:
+        person.refresh_from_db()
+        yield chain
+        person.save()
+
+
+def add_person(actor: Actor, name: str, password: str | None, *, is_admin: bool = False, email: str = "") -> User:
+    return save_new_person(actor, new_person(name, password, is_admin, email))
 
 
 def find_person(name: str) -> User:
@@ -60,27 +70,52 @@ def check_setup_token(token: str) -> None:
 
 
 def add_first_admin(token: str, name: str, password: str) -> User:
-    person = _new_person(name, password, is_admin=True)
+    person = new_person(name, password, is_admin=True)
     with accounts_chain():
         check_setup_token(token)
-        return _save(person.actor, person)
+        return save_new_person(person.actor, person)
 
 
-def _new_person(name: str, password: str, is_admin: bool) -> User:
-    person = User(id=db.new_id("user"), username=User.normalize_username(name.strip()), is_admin=is_admin)
+@contextmanager
+def _validating() -> Iterator[None]:
     try:
-        person.clean_fields(exclude=["password"])
-        validate_password(password)
+        yield
     except ValidationError as error:
         raise Invalid(" ".join(error.messages)) from None
-    person.set_password(password)
+
+
+def hashed_password(password: str | None) -> str:
+    """Slow on purpose, so call it before taking a lock. None gives a hash that no password matches."""
+    if password is not None:
+        with _validating():
+            validate_password(password)
+    return make_password(password)
+
+
+def new_person(name: str, password: str | None, is_admin: bool, email: str = "") -> User:
+    username = User.normalize_username(name.strip())
+    person = User(id=db.new_id("user"), username=username, is_admin=is_admin, email=as_address(email))
+    with _validating():
+        person.clean_fields(exclude=["password"])
+    person.password = hashed_password(password)
     return person
 
 
-def _save(actor: Actor, person: User) -> User:
+def require_free_name(name: str) -> None:
+    if User.objects.filter(username__iexact=name).exists():
+        raise Conflict(f"Someone is already called {name!r}.")
+
+
+def require_unused(email: str) -> None:
+    if email and User.objects.filter(email=email).exists():
+        raise Conflict(f"Someone here already has the address {email}.")
+
+
+def save_new_person(actor: Actor, person: User) -> User:
+    require_admin(actor)
     with accounts_chain() as chain:
-        if User.objects.filter(username__iexact=person.username).exists():
-            raise Conflict(f"Someone is already called {person.username!r}.")
+        require_free_name(person.username)
+        require_unused(person.email)
         person.save(force_insert=True)
         record(chain, actor, "person.added", holder=person.id, admin=person.is_admin)
     return person

@@ -23,6 +23,33 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Invitation",
+            fields=[
+                ("actor_kind", models.CharField(max_length=16)),
+                ("actor_id", models.CharField(max_length=255)),
+                ("actor_name", models.CharField(max_length=255)),
+                ("actor_key", models.CharField(default="", max_length=64)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("id", models.CharField(max_length=64, primary_key=True, serialize=False)),
+                ("sha256", models.CharField(max_length=64, unique=True)),
+                ("email", models.CharField(default="", max_length=254)),
+                ("is_admin", models.BooleanField(default=False)),
+                ("grants", models.JSONField(default=list)),
+                ("expires_at", models.DateTimeField()),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="Tally",
+            fields=[
+                ("key", models.CharField(max_length=64, primary_key=True, serialize=False)),
+                ("count", models.PositiveIntegerField(default=0)),
+                ("until", models.DateTimeField(db_index=True)),
+            ],
+        ),
+        migrations.CreateModel(
             name="User",
             fields=[
                 ("password", models.CharField(max_length=128, verbose_name="password")),
@@ -39,12 +66,23 @@ class Migration(migrations.Migration):
                 ("is_admin", models.BooleanField(default=False)),
                 ("is_active", models.BooleanField(default=True)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("email", models.CharField(blank=True, default="", max_length=254)),
+                ("identity", models.CharField(blank=True, default="", max_length=64)),
+                ("epoch", models.PositiveIntegerField(default=0)),
             ],
             options={
                 "constraints": [
                     models.UniqueConstraint(
                         django.db.models.functions.text.Lower("username"), name="one_person_per_name"
-                    )
+                    ),
+                    models.UniqueConstraint(
+                        condition=models.Q(("email", ""), _negated=True), fields=("email",), name="one_person_per_email"
+                    ),
+                    models.UniqueConstraint(
+                        condition=models.Q(("identity", ""), _negated=True),
+                        fields=("identity",),
+                        name="one_per_identity",
+                    ),
                 ],
             },
         ),
