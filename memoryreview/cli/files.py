@@ -11,24 +11,42 @@ from memoryreview.cli.common import Result, count, prints, store_option, wants_j
 from memoryreview.mirrors.exporting import export_folder, export_zip
 from memoryreview.mirrors.importing import Progress, import_sources
 from memoryreview.mirrors.sources import from_disk
-from memoryreview.stores.access import find_store
+from memoryreview.stores.access import Access, find_store
 from memoryreview.stores.manage import find_or_create_store
 from memoryreview.text.frontmatter import moment_meant
 from memoryreview.transcripts.sessions import oldest_first, session_json, visible_sessions
+from memoryreview.wiki.importing import Imported, import_documents
 
 
 # Claude Code's project folders have names that begin with a dash.
 @click.command("import", context_settings={"ignore_unknown_options": True})
 @store_option
+@click.option("--sources", "documents", is_flag=True, help="They are documents to compile into a wiki.")
 @click.argument("paths", nargs=-1, required=True, type=click.Path(path_type=Path, readable=False))
 @prints
-def import_(store: str, paths: tuple[Path, ...]) -> Result:
+def import_(store: str, documents: bool, paths: tuple[Path, ...]) -> Result:
     """The store is made if it is new. Importing again adds only what is new."""
     with ExitStack() as closing, _progress_bar() as progress:
         sources = [from_disk(path, closing) for path in paths]
-        summary = import_sources(find_or_create_store(operator(), store), sources, progress)
+        access = find_or_create_store(operator(), store)
+        if documents:
+            return _documents(access, import_documents(access, sources, progress))
+        summary = import_sources(access, sources, progress)
     headline = f"Imported {count(summary.memories, 'file')} and {count(summary.sessions, 'session')} into {store}."
     return Result(asdict(summary), [*_skipped(summary.skipped), headline])
+
+
+def _documents(access: Access, imported: Imported) -> Result:
+    number = len(imported.added) + len(imported.replaced)
+    lines = [
+        *_skipped(imported.skipped),
+        *(f"Replaced {name}" for name in imported.replaced),
+        f"Imported {count(number, 'source')} into {access.store.name}."
+        + f" {len(imported.unchanged):,} had not changed." * bool(imported.unchanged)
+        + " The next dream compiles the wiki." * bool(number),
+    ]
+    data = {"store_id": access.store.id, "memories": 0, "sessions": 0, "sources": number, **asdict(imported)}
+    return Result(data, lines)
 
 
 @contextmanager

@@ -1,26 +1,48 @@
 """The usual dream, which learns and tidies: a snapshot, the local engine, then Claude where it is allowed."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Protocol
 
 from memoryreview.dreams.loading import Loaded, load
 from memoryreview.dreams.local import engine
 from memoryreview.dreams.marks import save_marks
 from memoryreview.dreams.models import Policy, Reader
 from memoryreview.dreams.output import output_store
-from memoryreview.dreams.run import Run
+from memoryreview.dreams.quoted import sparing_compiled_pages
+from memoryreview.dreams.run import MAX_PROPOSALS, Run
 from memoryreview.dreams.snapshot import Engine, Phase
+from memoryreview.review.drafts import Draft
 from memoryreview.review.models import Proposal
-from memoryreview.review.propose import WAITING
+from memoryreview.review.propose import WAITING, earlier_twins
 from memoryreview.review.states import retire_out_of_date
 from memoryreview.stores.access import Access, Right
 
+if TYPE_CHECKING:
+    from memoryreview.dreams.claude.client import Claude
 
-def learn(run: Run, local_engine: Engine = engine.dream) -> None:
+
+class Work(Protocol):
+    """More for the same dream to propose, in the room that is left in its queue."""
+
+    proposals: list[Proposal]
+
+    def settle(self, made: Sequence[Proposal], twins: Mapping[str, Proposal]) -> None: ...
+
+
+def learn(
+    run: Run, local_engine: Engine = engine.dream, also: Callable[[Run, "Claude | None", int], Work] | None = None
+) -> None:
     dream, access = run.dream, run.access
     run.lease.report(Phase.ORIENT, 0, 0)
     retire_out_of_date(access)
     loaded = load(access, dream.session_ids)
-    local = [] if dream.revises else run.checked(local_engine(loaded.snapshot, run.lease.report), loaded.heads)
+
+    def checked(drafts: Iterable[Draft]) -> list[Proposal]:
+        return run.checked(
+            drafts if dream.revises else sparing_compiled_pages(drafts, loaded.snapshot.notes), loaded.heads
+        )
+
+    local = [] if dream.revises else checked(local_engine(loaded.snapshot, run.lease.report))
     # A store that lends its sessions must allow a model too.
     allowing = set(Policy.objects.filter(store__in=access.lenders, model_allowed=True).values_list("store", flat=True))
     outcome = None
@@ -28,10 +50,13 @@ def learn(run: Run, local_engine: Engine = engine.dream) -> None:
         from memoryreview.dreams.consulting import consult  # The SDK is slow to import.
 
         outcome = consult(run, claude, loaded, local, {dream.store_id, *allowing})
-    candidates = local + run.checked(outcome.drafts if outcome else (), loaded.heads)
+    candidates = local + checked(outcome.drafts if outcome else ())
+    more = also and also(run, claude, max(MAX_PROPOSALS - len(candidates) + len(earlier_twins(access, candidates)), 0))
 
     with run.finishing():
-        made, twins = run.queue(candidates)
+        made, twins = run.queue(candidates + (more.proposals if more else []))
+        if more:
+            more.settle(made, twins)
         if dream.wants_output:
             waiting = [p for p in candidates if p in made or (p.id in twins and twins[p.id].state in WAITING)]
             dream.output_store = output_store(access, dream, loaded.heads, waiting)

@@ -7,7 +7,7 @@ from django.db.models import F, Max, Min, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 
 from memoryreview import db
-from memoryreview.dreams.models import Mark, Reader
+from memoryreview.dreams.models import Mark, Mode, Reader
 from memoryreview.jobs.models import Status
 from memoryreview.review.models import Mention, State
 from memoryreview.stores.models import Store
@@ -27,7 +27,7 @@ def unread(sessions: QuerySet[Session], store: Store, reader: Reader = Reader.RU
 def starting_points(store: Store, reader: Reader) -> dict[str, int]:
     """By session. One is read again from a lesson that has gone stale since the last dream read it."""
     points = dict(store.marks.filter(reader=reader).values_list("session", "position"))
-    general = store.dreams.filter(status=Status.COMPLETED, session_ids__isnull=True)
+    general = store.dreams.filter(mode=Mode.LEARN, status=Status.COMPLETED, session_ids__isnull=True)
     if last := general.aggregate(at=Max("started_at"))["at"]:
         stale = Mention.objects.filter(
             proposal__store=store, proposal__state=State.STALE, proposal__state_changed_at__gte=last

@@ -35,13 +35,16 @@ class FileChange:
 
 @dataclass(frozen=True)
 class Quote:
-    """Words that stand verbatim in one message of a session, or in one file."""
+    """Words that stand verbatim in one message of a session, in one file, or in one source document."""
 
     text: str
     session_id: str | None = None
     position: int | None = None
     """The message's place in the session; None has the server look for it."""
     path: str | None = None
+    source_id: str | None = None
+    offset: int = 0
+    """Where in the source to look first, for words that stand in it more than once."""
 
 
 @dataclass(frozen=True)

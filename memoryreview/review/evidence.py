@@ -2,9 +2,13 @@
 
 from collections.abc import Iterator, Mapping
 
+from django.db.models import Value
+from django.db.models.functions import StrIndex, Substr
+
 from memoryreview.errors import Invalid
 from memoryreview.review.drafts import Quote
 from memoryreview.review.records import Evidence, Speaker
+from memoryreview.sources.library import visible_sources
 from memoryreview.stores.access import Access, Right
 from memoryreview.stores.models import Version
 from memoryreview.text.content import check_label, check_text
@@ -21,9 +25,12 @@ def find(access: Access, quote: Quote, bases: Mapping[str, Version]) -> Evidence
     check_label(quote.text, "A quote", MAX_QUOTE)
     if not quote.text.strip():
         raise Invalid("A quote cannot be empty.")
-    found = _in_session(access, quote) if quote.session_id else _in_memory(access, quote, bases)
+    if quote.source_id:
+        found = _in_document(access, quote)
+    else:
+        found = _in_session(access, quote) if quote.session_id else _in_memory(access, quote, bases)
     if found is None:
-        source = quote.session_id or quote.path
+        source = quote.source_id or quote.session_id or quote.path
         raise Invalid(f"The quote {mask(quote.text)[:80]!r} was not found word for word in {source}.")
     return found
 
@@ -42,6 +49,25 @@ def _in_memory(access: Access, quote: Quote, bases: Mapping[str, Version]) -> Ev
     return Evidence(
         text, Speaker.MEMORY, version.actor_name, version.written_at, path=version.path, version_id=version.id
     )
+
+
+def _in_document(access: Access, quote: Quote) -> Evidence | None:
+    check_text(quote.source_id or "", "A source's id")
+    rows = visible_sources(access).filter(id=quote.source_id).defer("text")
+    # The database searches, so that a long document is not fetched once for each of its quotes.
+    for start in dict.fromkeys([quote.offset, 0]):
+        source = rows.annotate(at=StrIndex(Substr("text", start + 1), Value(quote.text))).first()
+        if source and source.at:
+            return Evidence(
+                quote.text,
+                Speaker.DOCUMENT,
+                source.actor_name,
+                source.changed_at,
+                source_id=source.id,
+                source_name=source.name,
+                offset=start + source.at - 1,
+            )
+    return None
 
 
 def _in_session(access: Access, quote: Quote) -> Evidence | None:

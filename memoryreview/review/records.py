@@ -28,6 +28,7 @@ class Speaker(StrEnum):
     AGENT = "agent"
     TOOL = "tool"
     MEMORY = "memory"
+    DOCUMENT = "document"
 
 
 class Evidence(Struct, frozen=True):
@@ -42,3 +43,7 @@ class Evidence(Struct, frozen=True):
     path: str | None = None
     version_id: str | None = None
     tool: str = ""
+    source_id: str | None = None
+    source_name: str = ""
+    offset: int = 0
+    """Where in that source's text it stood, in characters."""

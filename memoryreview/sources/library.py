@@ -10,12 +10,12 @@ from memoryreview.audit.chain import record
 from memoryreview.audit.models import by
 from memoryreview.errors import Invalid, NotFound, TooLarge
 from memoryreview.sources.models import Source
+from memoryreview.sources.reading import MAX_CHARACTERS
 from memoryreview.stores.access import Access, Right
 from memoryreview.text.content import check_label, check_text
 from memoryreview.transcripts.cleaning import clean_text
 
 MAX_NAME = 300
-MAX_CHARACTERS = 5_000_000
 
 
 def visible_sources(access: Access) -> QuerySet[Source]:

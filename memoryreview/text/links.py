@@ -14,7 +14,9 @@ _LINK = re.compile(
     r"(?<!!)\[(?P<label>(?:[^\[\]\n]|\[[^\[\]\n]*\])*)\]\(\s*<?"
     r"(?P<target>(?:[^()<>\n#\"]|\([^()\n]*\))*?)(?:#[^()\s>]*)?>?(?: \"[^\"\n]*\")?\)"
 )
-_WIKI_LINK = re.compile(r"\[\[([^\[\]|#\n]+)[^\[\]\n]*\]\]")
+WIKI_LINK = re.compile(r"\[\[(?P<name>[^\s\[\]|#][^\[\]|#\n]*)(?:#[^\[\]|\n]*)?(?:\|(?P<label>[^\[\]\n]*))?\]\]")
+NAMED = "[["
+"""Sets a link's target apart as a name, where otherwise it is a path."""
 _FILE_NAME = re.compile(r"(?<![\w./-])[\w./-]+\.md\b")
 _ELSEWHERE = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*:|//|[~$\\]|www\.")
 
@@ -31,14 +33,35 @@ class Link:
 
 def links(document: Document) -> Iterator[Link]:
     """Markdown links, other than those shown as code."""
+    for at, link in _outside_code(document, "](", _LINK):
+        yield Link(at, link.span(), link["label"], link["target"], link.span("target"))
+
+
+def wiki_links(document: Document) -> Iterator[str]:
+    """The name in each `[[name]]`, `[[name#heading]]` and `[[name|label]]`."""
+    return (linked_name(link) for _, link in _outside_code(document, "[[", WIKI_LINK))
+
+
+def linked_name(link: re.Match[str]) -> str:
+    # In a table, the bar before a label is escaped.
+    return unicodedata.normalize("NFC", link["name"]).rstrip("\\ ")
+
+
+def _outside_code(document: Document, mark: str, pattern: re.Pattern[str]) -> Iterator[tuple[int, re.Match[str]]]:
     for at in range(document.body_start, len(document.lines)):
         line = document.bare_lines[at]
-        if "](" not in line or at in document.code_lines or line.lstrip().startswith("<!--"):
+        if mark not in line or at in document.code_lines or line.lstrip().startswith("<!--"):
             continue
         code = [span.span() for span in CODE.finditer(line)]
-        for link in _LINK.finditer(line):
+        for link in pattern.finditer(line):
             if not any(start < link.start() < end for start, end in code):
-                yield Link(at, link.span(), link["label"], link["target"], link.span("target"))
+                yield at, link
+
+
+def name_key(name: str) -> str:
+    """What `[[Tide feed]]` and /notes/tide_feed.md have in common."""
+    stem = name.rpartition("/")[2].casefold().removesuffix(".md")
+    return stem.replace("_", "-").replace(" ", "-")
 
 
 def unlinked(text: str) -> str:
@@ -48,7 +71,8 @@ def unlinked(text: str) -> str:
 def mentions(text: str) -> list[str]:
     """What the text points to without a Markdown link: `[[names]]` and bare file names."""
     text = _LINK.sub("", text) if "](" in text else text
-    return (_WIKI_LINK.findall(text) if "[[" in text else []) + (_FILE_NAME.findall(text) if ".md" in text else [])
+    names = [link["name"] for link in WIKI_LINK.finditer(text)] if "[[" in text else []
+    return names + (_FILE_NAME.findall(text) if ".md" in text else [])
 
 
 def resolve(source: str, target: str) -> str | None:
