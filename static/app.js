@@ -11,6 +11,7 @@ function settle() {
     time.title = time.dateTime;
     time.textContent = localTime.format(new Date(time.dateTime));
   }
+  for (const zone of all("input[name=tz]")) zone.value ||= localTime.resolvedOptions().timeZone;
   const rows = document.getElementById("rows");
   if (rows) rows.scrollTop = queueScroll;
   rows?.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" });
@@ -74,7 +75,7 @@ function whileTyping(event, field) {
 
 document.addEventListener("keydown", (event) => {
   if (document.querySelector("dialog[open]")) return;
-  if (event.target.matches("input, textarea, select")) return whileTyping(event, event.target);
+  if (event.target.matches("input:not([type=checkbox]), textarea, select")) return whileTyping(event, event.target);
   // No key acts while a page is on its way: it would decide on something not yet seen.
   if (!keysOn.checked || event.ctrlKey || event.metaKey || event.altKey || document.querySelector(".htmx-request")) return;
   const control = all("[data-key]").find(({ dataset }) => dataset.key === event.key);
@@ -90,6 +91,11 @@ document.addEventListener("click", (event) => {
   if ("discard" in dataset) sessionStorage.clear();
   if ("copy" in dataset) copy(event.target);
   if (dataset.open) showKeys(document.getElementById(dataset.open));
+  if ("tick" in dataset) {
+    const boxes = all(".tickable input");
+    const checked = boxes.some((box) => !box.checked);
+    for (const box of boxes) box.checked = checked;
+  }
   if ("unfold" in dataset) {
     const open = all(".fold").some((fold) => !fold.open);
     for (const fold of all(".fold")) fold.open = open;

@@ -22,11 +22,13 @@ from memoryreview.mirrors.outside import commit_from_outside
 from memoryreview.questions.library import add_question
 from memoryreview.questions.runs import start_run
 from memoryreview.review.apply import preview
+from memoryreview.review.editing import redo_digest, since
+from memoryreview.review.undoing import plans
 from memoryreview.stores.access import open_store
 from memoryreview.stores.writes import Write
 from memoryreview.transcripts.sessions import report_session
 from memoryreview.worker.running import see_through
-from tests.support.cast import PASSWORD, client_of, judge, put, suggest
+from tests.support.cast import PASSWORD, apply_accepted, client_of, judge, put, suggest
 
 # In the file, the proposal and the session. No one may see it without the right to read it.
 PRIVATE = "zanzibar"
@@ -91,6 +93,28 @@ ROUTES = [
     (f"GET {S}/history/", None, MEMBERS),
     (f"GET {S}/history/{{changeset}}/", None, AUDITORS),
     (f"GET {S}/versions/{{head}}/", None, AUDITORS),
+    (f"GET {S}/history/?path=/team&session={{session}}&kind=edit", None, MEMBERS),
+    (f"GET {S}/history/search/?q=words", None, MEMBERS),
+    (f"GET {S}/blame/team/a.md", None, AUDITORS),
+    (f"GET {S}/past/", None, MEMBERS),
+    (f"GET {S}/deleted/", None, MEMBERS),
+    (f"GET {S}/compare/?from=2020-01-01", None, MEMBERS),
+    (f"GET {S}/compare/?from={{old}}&to={{head}}&view=split", None, AUDITORS),
+    (f"GET {S}/history/{{changeset}}/revert/", None, REVIEWERS),
+    (f"POST {S}/history/{{changeset}}/revert/", {"previewed": "{reverting_changeset}"}, REVIEWERS),
+    (f"GET {S}/review/{{applied}}/revert/", None, REVIEWERS),
+    (f"POST {S}/review/{{applied}}/revert/", {"previewed": "{reverting_proposal}"}, REVIEWERS),
+    (f"GET {S}/versions/{{old}}/restore/", None, REVIEWERS),
+    (f"POST {S}/versions/{{old}}/restore/", {"previewed": "{restoring_version}"}, REVIEWERS),
+    (f"GET {S}/past/restore/?at={{changeset}}", None, OWNERS),
+    (f"POST {S}/past/restore/?at={{changeset}}", {"previewed": "{restoring_store}"}, OWNERS),
+    (f"GET {S}/sessions/{{session}}/withdraw/", None, OWNERS),
+    (f"POST {S}/sessions/{{session}}/withdraw/", {"previewed": "{withdrawing}"}, OWNERS),
+    (f"GET {S}/review/{{proposal}}/redo/", None, REVIEWERS),
+    (f"POST {S}/review/{{proposal}}/redo/", {"seen": "{seen}", "text": "redone"}, REVIEWERS),
+    (f"POST {S}/review/{{proposal}}/", {"remark": "Is this still so?"}, REVIEWERS),
+    ("GET /inbox/", None, PEOPLE),
+    ("POST /inbox/", {"proposal": "{store} {proposal} {shown}", "verdict": "accept"}, REVIEWERS),
     (f"GET {S}/hosted/", None, MEMBERS),
     (f"GET {S}/hosted/memver_1/", None, AUDITORS),
     (f"GET {S}/sessions/", None, AUDITORS),
@@ -208,6 +232,8 @@ def world(admin, agent, member, claude_project):
     see_through(dream := start_dream(owner))
     add_question(owner, "Which words?", [PRIVATE])
     see_through(run := start_run(owner).dream)
+    judge(owner, "accept", applied := suggest(owner, {"/team/applied.md": PRIVATE}, PRIVATE))
+    apply_accepted(owner)
     judge(owner, "accept", suggest(owner, {"/team/b.md": PRIVATE}, PRIVATE))
     proposal = suggest(owner, {"/team/c.md": PRIVATE}, PRIVATE)
     upload = Upload.objects.create(id="upl_1", store=admin.store, files=[], **by(owner.actor))
@@ -235,6 +261,15 @@ def world(admin, agent, member, claude_project):
         "own_proposal": suggest(open_store(clients["propose"].key.actor, admin.store.id), {"/team/d.md": "d"}).id,
         "shown": proposal.shown,
         "previewed": preview(owner).digest,
+    }
+    ids |= {
+        "applied": applied.id,
+        "seen": redo_digest(since(owner, proposal)),
+        "reverting_changeset": plans.revert_changeset(owner, head.changeset_id).digest,
+        "reverting_proposal": plans.revert_proposal(owner, applied.id).digest,
+        "restoring_version": plans.restore_version(owner, old.id).digest,
+        "restoring_store": plans.restore_store(owner, head.number).digest,
+        "withdrawing": plans.withdrawal(owner, ids["session"]).digest,
     }
     return clients, lambda value: json.loads(re.sub(r"{(\w+)}", lambda name: ids[name[1]], json.dumps(value)))
 

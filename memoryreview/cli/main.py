@@ -23,6 +23,7 @@ COMMANDS = {
     "reject": ("reviewing", "Reject proposals."),
     "apply": ("reviewing", "Preview what was accepted, then commit it."),
     "questions": ("questions", "Keep questions, and score whether memory helps to answer them."),
+    "revert": ("reviewing", "Take one applied proposal back out, keeping later edits."),
     "evaluate": ("evaluating", "Score an engine on files of dream cases."),
     "verify": ("admin", "Check the audit chains, and all content against them."),
     "backup": ("keeping", "Copy the whole installation to one file."),

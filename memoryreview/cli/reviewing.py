@@ -1,5 +1,6 @@
 import sys
 from collections.abc import Iterator, Sequence
+from typing import cast
 
 import click
 
@@ -13,8 +14,13 @@ from memoryreview.review.decide import decide
 from memoryreview.review.models import Proposal, State, Verdict
 from memoryreview.review.plan import ideas_of
 from memoryreview.review.queue import RISKIEST_FIRST, open_proposal, proposals_json, visible_proposals
+from memoryreview.review.risk import as_changes, vanishing
+from memoryreview.review.undoing.carrying import carry_out
+from memoryreview.review.undoing.plans import revert_proposal
 from memoryreview.stores.access import find_store
+from memoryreview.stores.models import Changeset
 from memoryreview.text.diff import unified
+from memoryreview.text.merge import Outcome
 from memoryreview.text.patch import Patch
 
 ids_argument = click.argument("ids", metavar="ID...", nargs=-1, required=True)
@@ -90,19 +96,37 @@ def apply(store: str, yes: bool) -> Result:
     plan = applying.preview(access)
     stale = [f"Stale: {p.title} ({plan.stale[p.id]})" for p in plan.proposals if p.id in plan.stale]
     losses = lost_facts(access, plan.files)
+    lost = [loss.sentence for loss in losses]
     if plan.proposals and not yes:
-        for file in plan.files:
-            for line in _diff(file.path, file.new_path, file.before, file.after):
-                say(line, {"    +": "green", "    -": "red"}.get(line[:5]))
-        for line in stale:
-            say(line, "yellow")
-    for loss in losses:
-        say(loss.sentence, "red")
-    if plan.proposals and not yes:
-        if not sys.stdin.isatty():
-            raise Invalid("Nothing was applied. Add --yes to apply this preview.")
-        click.confirm(f"Apply {count(len(plan.landing), 'proposal')}?", abort=True, err=True)
+        warnings = [*stale, *vanishing(access, as_changes(plan.files), replacing=True), *lost]
+        _confirm(plan.files, warnings, "apply", count(len(plan.landing), "proposal"))
     result = applying.apply(access, plan.digest)
     data = applying.applied_json(result) | losses_json(losses)
     done = f"Applied {count(len(result.applied), 'proposal')} to {count(len(data['files']), 'file')} as {data['id']}."
-    return Result(data, [*stale, done if result.changeset else "Nothing to apply."])
+    return Result(data, [*stale, *lost, done if result.changeset else "Nothing to apply."])
+
+
+@click.command()
+@click.argument("proposal_id")
+@click.option("--yes", is_flag=True, help="Revert without asking.")
+@prints
+def revert(proposal_id: str, yes: bool) -> Result:
+    access, proposal = open_proposal(operator(), proposal_id)
+    undo = revert_proposal(access, proposal.id)
+    if undo.files and not yes:
+        _confirm(undo.files, vanishing(access, as_changes(undo.files)), "revert", f"proposal #{proposal.number}")
+    changeset = cast(Changeset, carry_out(access, lambda: revert_proposal(access, proposal.id), undo.digest))
+    files = applying.files_json(changeset)
+    line = f"Reverted proposal #{proposal.number} in {count(len(files), 'file')} as {changeset.id}."
+    return Result({"id": changeset.id, "reverted": [proposal.id], "files": files}, [line])
+
+
+def _confirm(files: Sequence[Outcome], warnings: Sequence[str], verb: str, what: str) -> None:
+    for file in files:
+        for line in _diff(file.path, file.new_path, file.before, file.after):
+            say(line, {"    +": "green", "    -": "red"}.get(line[:5]))
+    for line in warnings:
+        say(line, "yellow")
+    if not sys.stdin.isatty():
+        raise Invalid(f"Nothing has changed. Add --yes to {verb} as previewed.")
+    click.confirm(f"{verb.capitalize()} {what}?", abort=True, err=True)

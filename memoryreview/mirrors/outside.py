@@ -7,15 +7,15 @@ from django.db.models import QuerySet
 
 from memoryreview import db
 from memoryreview.audit.chain import record
-from memoryreview.errors import Conflict, NotFound
+from memoryreview.errors import NotFound
 from memoryreview.mirrors.models import OutsideChange
 from memoryreview.review.deciders import require_decider
+from memoryreview.review.undoing.carrying import carry_out
+from memoryreview.review.undoing.plans import revert_version
 from memoryreview.stores.access import Access, Right
 from memoryreview.stores.commit import Commit, commit
-from memoryreview.stores.current import heads
 from memoryreview.stores.models import Cause, Version
 from memoryreview.stores.writes import Write
-from memoryreview.text.merge import merge_texts
 
 
 def commit_from_outside(access: Access, writes: Sequence[Write]) -> Commit:
@@ -37,7 +37,9 @@ def unseen_changes(access: Access) -> QuerySet[OutsideChange]:
 
 
 def settle(access: Access, version_id: str, *, restore: bool) -> Version:
-    """Keeps the change, or undoes it with a new version. Edits made since then stay."""
+    """Keeps the change, or undoes it with a new version. Edits made since then stay. Where two must approve,
+    the undoing is proposed.
+    """
     require_decider(access)
     with access.locked() as store:
         if not (change := unseen_changes(access).select_related("version__previous").filter(pk=version_id).first()):
@@ -45,23 +47,9 @@ def settle(access: Access, version_id: str, *, restore: bool) -> Version:
         version = change.version
         access.require(Right.DECIDE, version.path)
         if restore:
-            commit(access, [_undoing(version, heads(store, [version.path]).get(version.path))], Cause.RESTORE)
+            undo = revert_version(access, version)
+            if undo.writes:
+                carry_out(access, lambda: undo, undo.digest)
         change.delete()
         record(store, access.actor, "change.restored" if restore else "change.kept", version=version.id)
     return version
-
-
-def _undoing(version: Version, head: Version | None) -> Write:
-    before, after = version.previous.text if version.previous else None, version.text
-    if version.previous and version.previous.redacted_at:
-        raise Conflict("The text from before this change has been redacted.")
-    if (head.content if head else None) == after:
-        return Write(version.path, head.sha256 if head else None, before)
-    if (
-        head
-        and before is not None
-        and after is not None
-        and (text := merge_texts(after, before, head.content)) is not None
-    ):
-        return Write(version.path, head.sha256, text)
-    raise Conflict("The file has changed again in the same lines. Restore the later change first, or edit the file.")

@@ -8,14 +8,14 @@ from django.utils import timezone
 from memoryreview import db
 from memoryreview.audit.models import digest
 from memoryreview.errors import Conflict
-from memoryreview.review.deciders import require_decider
-from memoryreview.review.models import Proposal, Receipt, State, Verdict
+from memoryreview.review.deciders import is_approved, require_decider
+from memoryreview.review.models import Proposal, Receipt, State
 from memoryreview.review.plan import ideas_of, together
 from memoryreview.review.queue import visible_proposals
-from memoryreview.review.states import mark_stale, move
+from memoryreview.review.states import mark_stale, mark_undone, move
 from memoryreview.stores.access import Access, Right
 from memoryreview.stores.commit import commit
-from memoryreview.stores.models import Cause, Changeset
+from memoryreview.stores.models import Cause, Changeset, Store
 from memoryreview.stores.shapes import change_json
 from memoryreview.stores.writes import Dated, Write
 from memoryreview.text.content import sha256
@@ -53,16 +53,13 @@ class Applied:
 def preview(access: Access) -> Preview:
     require_decider(access)
     with db.reading():
-        accepted = visible_proposals(access).filter(state=State.ACCEPTED).select_related("decision").order_by("number")
+        accepted = visible_proposals(access).filter(state=State.ACCEPTED).order_by("number")
+        accepted = accepted.select_related("decision", "earlier_approval", "replaces")
+        approvers = Store.objects.values_list("approvers", flat=True).get(id=access.store.id)
         proposals = [p for p in accepted if all(access.allows(Right.DECIDE, path) for path in p.changed_paths)]
-        unreviewed = {p.id: "It is not what its reviewer accepted." for p in proposals if not _as_accepted(p)}
+        unreviewed = {p.id: "It is not what its reviewer accepted." for p in proposals if not is_approved(p, approvers)}
         merged = together(access.store, ideas_of([p for p in proposals if p.id not in unreviewed]))
     return Preview(proposals, merged.stale | unreviewed, merged.files)
-
-
-def _as_accepted(proposal: Proposal) -> bool:
-    decision = proposal.decision
-    return decision is not None and (decision.verdict, decision.proposal_seal) == (Verdict.ACCEPT, proposal.seal())
 
 
 def apply(access: Access, previewed: str) -> Applied:
@@ -85,6 +82,8 @@ def apply(access: Access, previewed: str) -> Applied:
         for proposal in plan.proposals:
             proposal.changeset = changeset
         move(plan.landing, State.APPLIED)
+        if changeset and (undone := [undone_id for proposal in plan.landing for undone_id in proposal.undoes]):
+            mark_undone(list(store.proposals.filter(id__in=undone, state=State.APPLIED)), changeset)
         mark_stale(access, plan.proposals, plan.stale)
         stale = [proposal.id for proposal in plan.proposals if proposal.id in plan.stale]
         if plan.proposals:
@@ -95,11 +94,10 @@ def apply(access: Access, previewed: str) -> Applied:
 
 
 def applied_json(result: Applied) -> dict[str, Any]:
-    versions = result.changeset.versions.select_related("previous").order_by("number") if result.changeset else []
-    changeset_id = result.changeset and result.changeset.id
-    return {
-        "id": changeset_id,
-        "applied": result.applied,
-        "stale": result.stale,
-        "files": list(map(change_json, versions)),
-    }
+    changeset = result.changeset
+    files = files_json(changeset) if changeset else []
+    return {"id": changeset and changeset.id, "applied": result.applied, "stale": result.stale, "files": files}
+
+
+def files_json(changeset: Changeset) -> list[dict[str, Any]]:
+    return list(map(change_json, changeset.versions.select_related("previous").order_by("number")))

@@ -34,7 +34,8 @@ def blame(access: Access, versions: Sequence[Version]) -> list[list[Stretch]]:
     """For each version, its lines from the top. The number of queries does not depend on the history's length."""
     origins = line_versions(versions)
     landed: _Landed = defaultdict(list)
-    applied = visible_proposals(access).filter(state__in=[State.APPLIED, State.REVERTED]).select_related("decision")
+    applied = visible_proposals(access).filter(state__in=[State.APPLIED, State.REVERTED])
+    applied = applied.select_related("decision", "earlier_approval")
     for chunk in db.chunks(list({origin.changeset_id for lines in origins for origin in lines})):
         for proposal in applied.filter(changeset__in=chunk).order_by("number"):
             landed[proposal.changeset_id or ""].append(proposal)

@@ -12,7 +12,7 @@ from memoryreview.review import evidence
 from memoryreview.review.drafts import Draft, FileChange, Reliance
 from memoryreview.review.models import Proposal
 from memoryreview.review.records import ChangeRecord, RelianceRecord
-from memoryreview.review.risk import risk_of, warnings_for
+from memoryreview.review.risk import warnings_for
 from memoryreview.stores.access import Access, Right
 from memoryreview.stores.models import Version
 from memoryreview.text.content import check_content, check_label
@@ -53,7 +53,6 @@ def checked(access: Access, draft: Draft, bases: Mapping[str, Version]) -> Propo
         # Rivals are by one author, so that no one can tie a proposal to someone else's.
         question=draft.question and digest(access.actor.id, draft.question),
         gist=gist_of(changes),
-        risk=risk_of(draft.kind, changes, warnings),
         warnings=warnings,
         change_data=msgspec.to_builtins(records),
         evidence_data=msgspec.to_builtins(found),

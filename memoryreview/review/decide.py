@@ -1,106 +1,107 @@
-"""A person accepts, rejects, edits, or takes a decision back. None of it changes a file."""
+"""A person accepts, rejects, comments, or takes a decision back. None of it changes a file."""
 
-from collections.abc import Sequence
-
-from django.db.models import QuerySet
+from collections.abc import Mapping
 
 from memoryreview import db
 from memoryreview.audit.chain import record
 from memoryreview.audit.models import by
-from memoryreview.errors import Conflict, Invalid
-from memoryreview.review.checks import checked
-from memoryreview.review.deciders import decidable
-from memoryreview.review.drafts import Draft, FileChange, Kind, Reliance
-from memoryreview.review.models import OPEN, Decision, Proposal, State, Verdict
-from memoryreview.review.plan import ideas_of
-from memoryreview.review.propose import enqueue
-from memoryreview.review.risk import warnings_for
-from memoryreview.review.states import move
+from memoryreview.errors import Conflict, Forbidden, Invalid
+from memoryreview.review.deciders import authors, decidable, reviewable
+from memoryreview.review.models import Comment, Decision, Proposal, State, Verdict
+from memoryreview.review.states import move, settle_rivals
 from memoryreview.stores.access import Access
-from memoryreview.stores.models import Version
 from memoryreview.text.content import check_label
-from memoryreview.text.patch import Patch
+from memoryreview.text.secrets import mask
 
 MAX_COMMENT = 4000
+MAX_BULK = 200
 _OUTCOMES = {Verdict.ACCEPT: State.ACCEPTED, Verdict.REJECT: State.REJECTED, Verdict.UNDO: State.PENDING}
 
 
-def decide(access: Access, proposal_id: str, verdict: Verdict, *, shown: str | None, comment: str = "") -> Proposal:
+def decide(
+    access: Access, proposal_id: str, verdict: Verdict, *, shown: str | None, comment: str = "", bulk: bool = False
+) -> Proposal:
     """`shown` is `Proposal.shown` as the reviewer saw it. Without it, no one else's decision can be overturned."""
     check_label(comment, "The comment", MAX_COMMENT)
+    comment = mask(comment)
     with access.locked() as store:
         proposal = decidable(access, proposal_id)
-        last = proposal.decision
+        last, needs_two = proposal.decision, store.approvers > 1
         mine = last is not None and (last.actor_kind, last.actor_id) == (access.actor.kind, access.actor.id)
-        if last and mine and (proposal.state, last.comment) == (_OUTCOMES[verdict], comment):
+        others = [made for made in proposal.approvals if made.actor_id != access.actor.id]
+        has_approved = len(others) < len(proposal.approvals)
+        if bulk and not proposal.routine:
+            raise Invalid(f"Proposal #{proposal.number} must be decided by itself.")
+        if verdict == Verdict.ACCEPT and needs_two and access.actor.id in authors(proposal):
+            raise Forbidden("This store needs two approvers, and you cannot approve your own proposal.")
+        outcome = State.PENDING if verdict == Verdict.ACCEPT and needs_two and not others else _OUTCOMES[verdict]
+        if last and mine and (proposal.state, last.verdict, last.comment) == (outcome, verdict, comment):
             return proposal  # A double click.
-        _check_unchanged(proposal, shown or (proposal.shown if mine or proposal.state == State.PENDING else ""))
-        if verdict == Verdict.UNDO and proposal.state == State.PENDING:
+        # Two approvers may have opened it at once; the first one's approval takes nothing from the second's.
+        seconds = verdict == Verdict.ACCEPT and proposal.state == State.PENDING and others
+        if not (seconds and shown and shown.startswith(proposal.seal())):
+            check_unchanged(proposal, shown or (proposal.shown if mine or proposal.state == State.PENDING else ""))
+        if verdict == Verdict.UNDO and proposal.state == State.PENDING and not has_approved:
             raise Conflict("There is no decision to take back.")
+        stands = needs_two and (verdict == Verdict.ACCEPT or (verdict == Verdict.UNDO and has_approved))
         was_accepted = proposal.state == State.ACCEPTED
+        proposal.earlier_approval = others[-1] if stands and others else None
         proposal.decision = Decision(
             id=db.new_id("dec"),
             proposal=proposal,
             verdict=verdict.value,
             proposal_seal=proposal.seal(),
             comment=comment,
+            bulk=bulk,
+            event_number=store.chain_length + 1,
             **by(access.actor),
         )
         db.insert([proposal.decision])
-        move([proposal], _OUTCOMES[verdict])
-        if proposal.question and was_accepted != (verdict == Verdict.ACCEPT):
-            _settle_rivals(proposal)
-        record(store, access.actor, "proposal.decided", [proposal.decision], proposal=proposal.id, verdict=verdict)
+        move([proposal], outcome)
+        if was_accepted != (outcome == State.ACCEPTED):
+            settle_rivals(proposal)
+        details = {"proposal": proposal.id, "verdict": verdict, "bulk": bulk}
+        record(store, access.actor, "proposal.decided", [proposal.decision], **details)
     return proposal
 
 
-def accept_edited(access: Access, proposal_id: str, texts: Sequence[str], *, shown: str) -> Proposal:
-    """`texts` replace the results of the changes that leave a file. The edit is a proposal of the reviewer's own."""
+def decide_in_bulk(access: Access, shown: Mapping[str, str], verdict: Verdict, comment: str = "") -> list[str]:
+    """`shown` is by proposal id. Returns why each was passed over that has changed meanwhile, or is not one's own to
+    approve. One that is not routine fails them all.
+    """
+    if len(shown) > MAX_BULK:
+        raise Invalid(f"At most {MAX_BULK} proposals can be decided at once.")
+    passed_over = []
     with access.locked():
-        original = decidable(access, proposal_id)
-        _check_unchanged(original, shown)
-        (idea,) = ideas_of([original])
-        kept = [change for change in idea.changes if change.patch is not None]
-        if len(texts) != len(kept):
-            raise Invalid("The form does not match the proposal's files.")
-        if list(texts) == [change.after for change in kept]:
-            return decide(access, original.id, Verdict.ACCEPT, shown=shown)
-        patches = {c.path: Patch.between(c.base or "", text) for c, text in zip(kept, texts, strict=True)}
-        automatic = warnings_for(idea.changes, original.evidence)
-        draft = Draft(
-            Kind(original.kind),
-            original.title,
-            original.reason,
-            tuple(FileChange(change.path, patches.get(change.path), change.new_path) for change in idea.changes),
-            relies_on=tuple(Reliance(passage.path, passage.start, passage.end) for passage in idea.relies_on),
-            warnings=tuple(warning for warning in original.warnings if warning not in automatic),
-        )
-        bases = Version.objects.filter(id__in=original.mentions.values("version_id"))
-        edited = checked(access, draft, {version.path: version for version in bases})
-        edited.replaces, edited.dream_id, edited.evidence_data = original, original.dream_id, original.evidence_data
-        edited.question = original.question
-        enqueue(access, [edited])
-        original.state_reason = f"{access.actor.name} edited it into proposal #{edited.number}."
-        move([original], State.SUPERSEDED)
-        return decide(access, edited.id, Verdict.ACCEPT, shown=edited.shown)
+        for proposal_id, seen in shown.items():
+            try:
+                decide(access, proposal_id, verdict, shown=seen or "nothing", comment=comment, bulk=True)
+            except (Conflict, Forbidden) as refusal:
+                passed_over.append(str(refusal))
+    return passed_over
 
 
-def _check_unchanged(proposal: Proposal, shown: str) -> None:
+def add_comment(access: Access, proposal_id: str, text: str) -> None:
+    check_label(text, "The comment", MAX_COMMENT)
+    if not text.strip():
+        raise Invalid("The comment is empty.")
+    with access.locked() as store:
+        proposal = reviewable(access, proposal_id)
+        number = store.chain_length + 1
+        made = Comment(id=db.new_id("cmt"), proposal=proposal, event_number=number, text=mask(text), **by(access.actor))
+        db.insert([made])
+        record(store, access.actor, "proposal.commented", [made], proposal=proposal.id)
+
+
+def discussion(proposal: Proposal) -> list[Decision | Comment]:
+    """Oldest first."""
+    remarks: list[Decision | Comment] = [*proposal.decisions.all(), *proposal.comments.all()]
+    return sorted(remarks, key=lambda remark: remark.event_number)
+
+
+def check_unchanged(proposal: Proposal, shown: str) -> None:
     if shown != proposal.shown:
         last = proposal.decision
-        what = "took back a decision on" if last and last.verdict == Verdict.UNDO else proposal.state
+        what = "took back a decision on" if last and last.verdict == Verdict.UNDO else f"{last and last.verdict}ed"
         happened = f"{last.actor_name} {what} proposal #{proposal.number} first" if last else "The proposal has changed"
         raise Conflict(f"{happened}, so your decision was not recorded.")
-
-
-def rivals(proposal: Proposal) -> QuerySet[Proposal]:
-    same_question = Proposal.objects.filter(store=proposal.store_id, question=proposal.question)
-    return same_question.filter(replacements=None).exclude(id=proposal.id).exclude(question="")
-
-
-def _settle_rivals(proposal: Proposal) -> None:
-    accepted = proposal.state == State.ACCEPTED
-    others = list(rivals(proposal).filter(state__in=OPEN if accepted else [State.SUPERSEDED]))
-    for other in others:
-        other.state_reason = f"Its rival, proposal #{proposal.number}, was accepted." if accepted else ""
-    move(others, State.SUPERSEDED if accepted else State.PENDING)

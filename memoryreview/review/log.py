@@ -117,7 +117,9 @@ def subjects(access: Access, events: Sequence[Event]) -> list[list[Subject]]:
 
 def _ids_in(details: dict[str, Any]) -> list[str]:
     values = (details.get(name) for name in ("version", "proposal", "proposals"))
-    return [item for value in values for item in (value if isinstance(value, list) else [value]) if isinstance(item, str)]
+    return [
+        item for value in values for item in (value if isinstance(value, list) else [value]) if isinstance(item, str)
+    ]
 
 
 def _among(rows: QuerySet[Any, Any], ids: Collection[str]) -> Iterator[Any]:

@@ -56,6 +56,7 @@ class Proposal(Sealed):
     changeset = models.ForeignKey(Changeset, models.PROTECT, null=True, related_name="proposals")
     """The apply that it landed in, or was found stale in."""
     undone_in = models.ForeignKey(Changeset, models.PROTECT, null=True, related_name="undone_proposals")
+    """The latest changeset that reverted it, or brought it back."""
 
     title = models.TextField()
     reason = models.TextField()
@@ -76,6 +77,7 @@ class Proposal(Sealed):
             models.Index(fields=["store", "state", "-risk", "number"]),
             models.Index(fields=["store", "gist"]),
             models.Index(fields=["store", "question"]),
+            models.Index(fields=["store", "event_number"]),
             models.Index(fields=["store", "state", "created_at"]),
         ]
 
@@ -97,6 +99,12 @@ class Proposal(Sealed):
     @property
     def changed_paths(self) -> list[str]:
         return [path for change in self.changes for path in (change.path, change.new_path) if path]
+
+    @cached_property
+    def added_lines(self) -> list[tuple[str, str]]:
+        """Each with its path, blank ones aside."""
+        edits = [(change.path, edit) for change in self.changes if change.patch for edit in change.patch.ordered()]
+        return [(path, line.strip()) for path, edit in edits for line in edit.lines if line.strip()]
 
     @property
     def approvals(self) -> list["Decision"]:

@@ -11,6 +11,7 @@ from memoryreview.review.drafts import Draft
 from memoryreview.review.models import Mention, Proposal, State
 from memoryreview.review.plan import ideas_of, out_of_date
 from memoryreview.review.queue import visible_proposals
+from memoryreview.review.risk import assess
 from memoryreview.stores.access import Access
 from memoryreview.stores.models import Version
 
@@ -63,9 +64,10 @@ def enqueue(access: Access, proposals: Sequence[Proposal]) -> None:
     if not proposals:
         return
     with access.locked() as store:
-        for proposal in proposals:
+        for proposal, idea in zip(proposals, ideas_of(proposals), strict=True):
             store.proposal_count += 1
-            proposal.number = store.proposal_count
+            proposal.number, proposal.event_number = store.proposal_count, store.chain_length + 1
+            assess(access, proposal, idea.changes)
         db.insert(proposals)
         db.insert([mention for proposal in proposals for mention in _mentions(proposal)])
         record(store, access.actor, "proposals.made", proposals)

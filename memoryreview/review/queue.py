@@ -9,7 +9,7 @@ from django.db.models import Count, Exists, OuterRef, Q, QuerySet, prefetch_rela
 
 from memoryreview.audit.actors import Actor
 from memoryreview.errors import NotFound
-from memoryreview.review.models import Mention, Proposal, State
+from memoryreview.review.models import Mention, Proposal, State, Verdict
 from memoryreview.review.plan import ideas_of
 from memoryreview.stores.access import Access, Right, accesses
 from memoryreview.stores.models import Store
@@ -32,10 +32,35 @@ def visible_proposals(access: Access) -> QuerySet[Proposal]:
     return Proposal.objects.filter(_readable(access))
 
 
+def proposals_in(stores: Sequence[Access]) -> QuerySet[Proposal]:
+    whole = Q(store__in=[access.store.id for access in stores if access.allows(Right.READ)])
+    parts = (_readable(access) for access in stores if not access.allows(Right.READ))
+    return Proposal.objects.filter(reduce(or_, parts, whole))
+
+
 def pending_counts(stores: Sequence[Access]) -> dict[str, int]:
     """By store id."""
-    waiting = Proposal.objects.filter(reduce(or_, map(_readable, stores), Q(pk__in=[])), state=State.PENDING)
-    return dict(waiting.values_list("store").annotate(Count("state")))
+    return counts_by_store(proposals_in(stores).filter(state=State.PENDING))
+
+
+def counts_by_store(proposals: QuerySet[Proposal]) -> dict[str, int]:
+    return dict(proposals.values_list("store").annotate(Count("state")))
+
+
+def left_to_others(stores: Sequence[Access]) -> Q:
+    """Where two must approve: what this person wrote, or has approved already."""
+    if not (strict := [access.store.id for access in stores if access.store.approvers > 1]):
+        return Q(pk__in=[])
+    person = stores[0].actor.id
+    approved = Q(decision__actor_id=person, decision__verdict=Verdict.ACCEPT) | Q(earlier_approval__actor_id=person)
+    return Q(approved | Q(actor_id=person), store__in=strict)
+
+
+def rivals(proposal: Proposal) -> QuerySet[Proposal]:
+    if not proposal.question:
+        return Proposal.objects.none()
+    same_question = Proposal.objects.filter(store=proposal.store_id, question=proposal.question)
+    return same_question.filter(replacements=None).exclude(id=proposal.id)
 
 
 def open_proposal(actor: Actor, proposal_id: str) -> tuple[Access, Proposal]:
@@ -50,9 +75,12 @@ def pending(access: Access) -> QuerySet[Proposal]:
     return visible_proposals(access).filter(state=State.PENDING).order_by(*RISKIEST_FIRST)
 
 
-def next_pending(access: Access, after: Proposal) -> Proposal | None:
-    """The one below it in the queue, or else the first."""
-    others = pending(access).exclude(id=after.id)
+def next_pending(access: Access, after: Proposal | None) -> Proposal | None:
+    """Of those that wait for this person: the one below it in the queue, or else the first."""
+    others = pending(access).exclude(left_to_others([access]))
+    if after is None:
+        return others.first()
+    others = others.exclude(id=after.id)
     return others.filter(Q(risk__lt=after.risk) | Q(risk=after.risk, number__gt=after.number)).first() or others.first()
 
 

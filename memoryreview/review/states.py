@@ -5,10 +5,11 @@ from django.utils import timezone
 from memoryreview import db
 from memoryreview.audit.chain import record
 from memoryreview.errors import Conflict, Forbidden, NotFound
-from memoryreview.review.models import Proposal, State
+from memoryreview.review.models import OPEN, Proposal, State
 from memoryreview.review.plan import ideas_of, out_of_date
-from memoryreview.review.queue import pending, visible_proposals
+from memoryreview.review.queue import pending, rivals, visible_proposals
 from memoryreview.stores.access import Access
+from memoryreview.stores.models import Changeset
 
 
 def move(proposals: Sequence[Proposal], state: State) -> None:
@@ -18,6 +19,24 @@ def move(proposals: Sequence[Proposal], state: State) -> None:
         proposal.revision += 1
     links = ("decision", "earlier_approval", "changeset", "undone_in")
     db.update(proposals, "state", "revision", "state_changed_at", "state_reason", *links)
+
+
+def settle_rivals(proposal: Proposal) -> None:
+    """Call it when the proposal has become accepted, or ceased to be."""
+    accepted = proposal.state == State.ACCEPTED
+    others = list(rivals(proposal).filter(state__in=OPEN if accepted else [State.SUPERSEDED]))
+    for other in others:
+        other.state_reason = f"Its rival, proposal #{proposal.number}, was accepted." if accepted else ""
+    move(others, State.SUPERSEDED if accepted else State.PENDING)
+
+
+def mark_undone(proposals: Sequence[Proposal], changeset: Changeset) -> None:
+    """Those that were applied are now reverted, and the reverse."""
+    for proposal in proposals:
+        proposal.undone_in = changeset
+    returning = [proposal for proposal in proposals if proposal.state == State.REVERTED]
+    move([proposal for proposal in proposals if proposal.state == State.APPLIED], State.REVERTED)
+    move(returning, State.APPLIED)
 
 
 def mark_stale(access: Access, proposals: Sequence[Proposal], reasons: dict[str, str]) -> None:

@@ -50,7 +50,7 @@ def commit(
 ) -> Commit:
     """Permission, preconditions, versions, search index and audit event, all or nothing."""
     encoded = [_check(access, write, cause) for write in writes]
-    if len({write.path for write in writes}) < len(writes):
+    if len({(write.path, write.memory_id) for write in writes}) < len(writes):
         raise Invalid("One commit can change each file only once.")
     with access.locked() as store:
         if store.archived_at and cause != Cause.REDACT and any(write.content is not None for write in writes):
@@ -63,7 +63,7 @@ def commit(
         origins = origins_kept if cause == Cause.REDACT else origins_after
         versions: list[Version] = []
         for write, data in zip(writes, encoded, strict=True):
-            head = current.get(write.path)
+            head = None if write.memory_id else current.get(write.path)
             sha256 = "" if data is None else hashlib.sha256(data).hexdigest()
             # The hash comes first: two writers who both turn 5 into 6 have not both added one.
             _check_base(write, head)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from memoryreview.review.editing import Since
 from memoryreview.stores.access import Access
 from memoryreview.stores.browse import visible_previous
 from memoryreview.stores.models import Version
@@ -29,7 +30,16 @@ class FileDiff:
 
     @classmethod
     def of_version(cls, access: Access, version: Version) -> "FileDiff":
-        old = visible_previous(access, version)
+        return cls.between(visible_previous(access, version), version)
+
+    @classmethod
+    def under(cls, file: Since) -> "FileDiff":
+        """What has happened to a proposal's file since it was proposed."""
+        path = file.change.path
+        return cls(path, file.change.base, file.now, None if file.path == path else file.path)
+
+    @classmethod
+    def between(cls, old: Version | None, version: Version) -> "FileDiff":
         path = old.path if old and old.path else version.path
         new_path = None if path == version.path else version.path
         return cls(path, old.text if old else None, version.text, new_path, versions=(old, version))

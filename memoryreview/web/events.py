@@ -5,18 +5,22 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from django.urls import reverse
+
 from memoryreview.audit.models import Event
 from memoryreview.stores.models import Store
 from memoryreview.web.names import names_of
+from memoryreview.web.tags import counted
 
 _SENTENCES = {
     "agent.added": "added the agent {holder}",
+    "approvers.set": "set the number of approvers to {approvers}",
     "change.kept": "kept a change made outside review",
     "change.restored": "undid a change made outside review",
     "changeset.committed": "changed files",
     "dream.archived": "archived a dream",
     "dream.canceled": "canceled a dream",
-    "dream.completed": "made {proposed} proposals",
+    "dream.completed": "ended with {proposals}",
     "dream.started": "started a dream",
     "dream.visited": "finished a dream of its own",
     "dreams.configured": "changed how the store dreams",
@@ -32,7 +36,8 @@ _SENTENCES = {
     "path.protected": "protected a path",
     "path.reserved": "reserved a path for {holder}",
     "person.added": "added {holder}",
-    "proposal.decided": "decided on a proposal: {verdict}",
+    "proposal.decided": "{decided}",
+    "proposal.commented": "commented on a proposal",
     "proposals.made": "proposed changes",
     "proposals.stale": "found proposals stale",
     "recheck.removed": "took away a file's re-check interval",
@@ -43,6 +48,7 @@ _SENTENCES = {
     "rows.redacted": "erased text from {count} records",
     "session.excluded": "excluded a session from dreams",
     "session.included": "let dreams read a session again",
+    "session.withdrawn": "withdrew a session",
     "sessions.deleted": "deleted sessions",
     "sessions.accepted": "accepted another store's sessions",
     "sessions.offered": "offered the store's sessions to another",
@@ -58,6 +64,7 @@ _SENTENCES = {
     "text.redacted": "redacted a piece of text",
     "version.redacted": "redacted a version",
 }
+_VERDICTS = {"accept": "accepted a proposal", "reject": "rejected a proposal", "undo": "took back a decision"}
 
 
 @dataclass(frozen=True)
@@ -66,6 +73,8 @@ class Told:
     sentence: str
     store: Store | None
     changeset_id: str | None
+    link: str
+    """To its dream or session."""
 
 
 def told(events: Iterable[Event]) -> list[Told]:
@@ -81,10 +90,20 @@ def told(events: Iterable[Event]) -> list[Told]:
                     details,
                     holder=names.get(details.get("holder"), ""),
                     part=" on one folder" * (details.get("whole_store") is False),
+                    proposals=counted(details.get("proposed", 0), "proposal"),
+                    decided=_VERDICTS.get(details.get("verdict"), "") + " in bulk" * bool(details.get("bulk")),
                 )
             ),
             stores.get(details.get("store") or event.chain_id),
             details.get("changeset"),
+            next(
+                (
+                    reverse(name, args=[event.chain_id, details[name]])
+                    for name in ("dream", "session")
+                    if name in details
+                ),
+                "",
+            ),
         )
         for event, details in detailed
     ]

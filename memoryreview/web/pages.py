@@ -19,6 +19,7 @@ from memoryreview.mirrors.outside import unseen_changes
 from memoryreview.review.models import State
 from memoryreview.review.queue import visible_proposals
 from memoryreview.stores.access import Access, Right, open_store
+from memoryreview.web.navigation import navigation
 
 P = ParamSpec("P")
 M = TypeVar("M", bound=Model)
@@ -50,10 +51,14 @@ def store_page(
     request: HttpRequest, access: Access, template: str, context: dict[str, Any], refusal: Refusal | None = None
 ) -> HttpResponse:
     waiting = visible_proposals(access).filter(state__in=[State.PENDING, State.ACCEPTED])
+    by_state = {"pending": 0, "accepted": 0} | dict(waiting.values_list("state").annotate(Count("state")))
+    counts = {"Review": by_state["pending"], "Outside review": unseen_changes(access).count()}
+    sections, tabs = navigation(access, getattr(request.resolver_match, "url_name", ""), counts)
     frame = {
         "store": access.store,
-        "waiting": {"pending": 0, "accepted": 0} | dict(waiting.values_list("state").annotate(Count("state"))),
-        "outside_count": unseen_changes(access).count(),
+        "waiting": by_state,
+        "sections": sections,
+        "tabs": tabs,
         "can": {right.name.lower(): access.allows(right) for right in Right},
         "can_somewhere": {right.name.lower(): bool(access.prefixes(right)) for right in Right},
     }

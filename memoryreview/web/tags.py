@@ -3,12 +3,14 @@ import re
 from collections.abc import Iterable
 from datetime import UTC, datetime, timedelta
 from html import escape
+from itertools import groupby, zip_longest
 
 from django import template
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
+from django.utils.timesince import timesince
 
 from memoryreview.jobs.models import Job, Status
 from memoryreview.jobs.presence import worker_is_absent
@@ -31,15 +33,45 @@ def visible(text: str) -> SafeString:
 @register.filter
 def diff_rows(rows: Iterable[Row]) -> SafeString:
     """A template loop takes ten times as long, which shows on a large file."""
+    return mark_safe("".join(_row(row, row.new or row.old) for row in rows))
+
+
+@register.filter
+def split_rows(rows: Iterable[Row]) -> SafeString:
+    """Old and new by turns, for a grid of two columns."""
     html = []
-    for row in rows:
-        sign, tag = _ROW_MARKUP[row.kind]
-        text = "".join(f"<{tag}>{visible(part)}</{tag}>" if changed else visible(part) for changed, part in row.spans)
-        html.append(
-            f'<div class="row {row.kind}"><span class="n">{row.new or row.old}</span>'
-            f'<span class="sign">{sign}</span><span class="line">{text}</span></div>'
-        )
-    return mark_safe("".join(html))
+    for _, group in groupby(rows, lambda row: row.kind == "same"):
+        run = list(group)
+        old, new = [_row(row, row.old) for row in run if row.old], [_row(row, row.new) for row in run if row.new]
+        html += [left + right for left, right in zip_longest(old, new, fillvalue="<div></div>")]
+    return mark_safe(f'<div class="sides">{"".join(html)}</div>')
+
+
+def _row(row: Row, number: int | None) -> str:
+    sign, tag = _ROW_MARKUP[row.kind]
+    text = "".join(f"<{tag}>{visible(part)}</{tag}>" if changed else visible(part) for changed, part in row.spans)
+    return (
+        f'<div class="row {row.kind}"><span class="n">{number}</span>'
+        f'<span class="sign">{sign}</span><span class="line">{text}</span></div>'
+    )
+
+
+@register.filter
+def numbered_lines(lines: Iterable[str], start: int) -> SafeString:
+    """Each can be linked to, as #L12."""
+    row = '<div class="row" id="L{0}"><span class="n">{0}</span><span></span><span class="line">{1}</span></div>'
+    return mark_safe("".join(row.format(at, visible(line)) for at, line in enumerate(lines, start + 1)))
+
+
+@register.filter
+def typed_time(value: str) -> str:
+    """What a date-and-time box can show again."""
+    return value if re.fullmatch(r"\d{4}-\d\d-\d\dT\d\d:\d\d", value) else ""
+
+
+@register.filter
+def age(moment: datetime) -> str:
+    return timesince(moment, depth=1) if timezone.now() - moment > timedelta(minutes=1) else "a moment"
 
 
 @register.filter

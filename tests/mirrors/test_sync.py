@@ -15,7 +15,7 @@ from memoryreview.mirrors.links import release_deletions
 from memoryreview.mirrors.outside import settle, unseen_changes
 from memoryreview.mirrors.project import claude_code_projects
 from memoryreview.redaction.versions import redact_version
-from memoryreview.review.decide import accept_edited
+from memoryreview.review.editing import accept_edited
 from memoryreview.review.plan import ideas_of
 from memoryreview.review.queue import pending
 from memoryreview.review.verify import verify_all

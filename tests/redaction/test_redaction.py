@@ -8,8 +8,9 @@ from memoryreview.dreams.control import start_dream, start_dream_with_output
 from memoryreview.errors import Forbidden, Invalid, NotFound
 from memoryreview.redaction.stores import delete_store
 from memoryreview.redaction.versions import redact_version
-from memoryreview.review.decide import accept_edited, decide
+from memoryreview.review.decide import decide
 from memoryreview.review.drafts import Quote
+from memoryreview.review.editing import accept_edited
 from memoryreview.review.models import Verdict
 from memoryreview.review.queue import pending, proposals_json
 from memoryreview.review.verify import verify_all

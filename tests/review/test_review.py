@@ -3,8 +3,9 @@ import pytest
 from memoryreview.audit.actors import operator
 from memoryreview.errors import Conflict, Forbidden, Invalid, NotFound
 from memoryreview.review import apply as applying
-from memoryreview.review.decide import accept_edited, decide
+from memoryreview.review.decide import decide
 from memoryreview.review.drafts import Kind, Quote, Reliance
+from memoryreview.review.editing import accept_edited
 from memoryreview.review.models import Proposal, Verdict
 from memoryreview.review.queue import pending, proposals_json, visible_proposals
 from memoryreview.review.verify import verify_all

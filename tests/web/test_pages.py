@@ -15,6 +15,7 @@ from memoryreview.mirrors.models import Upload
 from memoryreview.mirrors.uploads import upload_folder
 from memoryreview.questions.library import add_question
 from memoryreview.questions.runs import start_run
+from memoryreview.review.decide import add_comment
 from memoryreview.review.drafts import Quote
 from memoryreview.review.queue import pending
 from memoryreview.stores.manage import configure, create_store
@@ -33,7 +34,9 @@ def fill(owner, batch=""):
     """Something for every page to show, with markup wherever text can go. Returns each page's address."""
     path = f"/team/{MARKUP}{batch}.md"
     configure(owner, name=MARKUP, description=MARKUP, command_line_decides=True)
-    put(owner, {path: f"---\nname: {MARKUP}\n---\n# {MARKUP}\n![i](http://e.example/i) [j](javascript:alert(1))\n"})
+    note = f"---\nname: {MARKUP}\n---\n# {MARKUP}\n![i](http://e.example/i) [j](javascript:alert(1))\n"
+    first = put(owner, {path: note, f"{path}.old": MARKUP, "/MEMORY.md": f"- [{MARKUP}](gone{batch}.md)\n"}).changeset
+    put(owner, {f"{path}.old": None})
     session = converse(owner, *((role, MARKUP) for role in ("tool", "user", "assistant")), name=MARKUP + batch)
     quotes = (Quote(MARKUP, session.id), Quote(MARKUP, path=path))
     applied, accepted, waiting = (
@@ -42,6 +45,7 @@ def fill(owner, batch=""):
     judge(owner, "accept", applied)
     changeset = apply_accepted(owner).changeset
     judge(owner, "accept", accepted)
+    add_comment(owner, waiting.id, MARKUP)
     see_through(dream := start_dream(owner))
     add_question(owner, MARKUP + batch, [MARKUP])
     see_through(run := start_run(owner).dream)
@@ -62,9 +66,20 @@ def fill(owner, batch=""):
         "question": owner.store.questions.latest("position").id,
         "question-run": run.id,
         "proposal": waiting.id,
+        "blame": f"{path[1:]}0",
+        "redo": waiting.id,
+        "revert-proposal": applied.id,
+        "revert-changeset": changeset.id,
+        "restore-version": changeset.versions.latest("number").id,
+        "withdraw": session.id,
     }
     names = [pattern.name for pattern in store_patterns if pattern.name != "delete-store"]
-    return {name: url(owner, name, *filter(None, [arguments.get(name)])) for name in names}
+    queries = {
+        "compare": "?from=2020-01-01&view=split",
+        "history-search": "?q=alert",
+        "restore-store": f"?at={first.id}",
+    }
+    return {name: url(owner, name, *filter(None, [arguments.get(name)])) + queries.get(name, "") for name in names}
 
 
 def test_nothing_outside_a_prefix_shows_on_any_page(owner, member):
@@ -72,7 +87,7 @@ def test_nothing_outside_a_prefix_shows_on_any_page(owner, member):
     configure(owner, name="notes", description="", command_line_decides=True)
     client = client_of(member("owner", "/other/"))
     for name, page in pages.items():
-        if name not in ("export", "file", "edit-file"):
+        if name not in ("export", "file", "edit-file", "blame"):
             assert "onerror" not in client.get(page).text
     assert client.get(pages["file"]).status_code == client.get(pages["proposal"]).status_code == 404
 
@@ -88,7 +103,7 @@ def test_an_id_from_another_store_is_not_found(owner):
 def test_text_stays_text_on_every_page(owner):
     pages = fill(owner)
     del pages["export"]
-    for page in ("/", *pages.values(), pages["file"] + "?source", pages["proposal"] + "?edit"):
+    for page in ("/", "/inbox/", *pages.values(), pages["file"] + "?source", pages["proposal"] + "?edit"):
         html = client_of(owner).get(page).content.decode()
         assert "&lt;img src=x onerror=alert(1)&gt;{{ 7|add:7 }}" in html
         assert not re.search(r'<img src=(x|"http)|href="javascript', html)
@@ -99,7 +114,7 @@ def test_no_page_makes_more_queries_as_data_grows(owner):
 
     def query_counts(pages):
         counts = {}
-        for name, page in {**pages, "home": "/"}.items():
+        for name, page in {**pages, "home": "/", "inbox": "/inbox/"}.items():
             with CaptureQueriesContext(connection) as queries:
                 client.get(page)
             counts[name] = len(queries)
@@ -109,7 +124,7 @@ def test_no_page_makes_more_queries_as_data_grows(owner):
     for batch in "abc":
         pages = fill(owner, batch)
     assert [name for name, count in query_counts(pages).items() if count > few[name]] == []
-    assert max(few.values()) <= 19
+    assert max(few.values()) <= 24
 
 
 def test_decisions_work_as_plain_forms_and_a_late_one_keeps_its_comment(owner, reviewer):
@@ -181,6 +196,17 @@ def test_the_setup_link_makes_one_admin_once(db):
     assert list(User.objects.values_list("username", "is_admin")) == [("first", True)]
 
 
-@pytest.mark.parametrize("rest", ["files/a%00", "files/?after=%00", "review/%00/", "files/?in=//", "history/?page=x"])
+@pytest.mark.parametrize(
+    "rest",
+    [
+        *("files/a%00", "files/?after=%00", "review/%00/", "files/?in=//", "history/?after=x", "history/?path=//.."),
+        *(
+            "history/?since=0001-01-01&tz=Asia/Tokyo",
+            "history/?until=9999-12-31&tz=America/Lima",
+            "past/?at=2026-01-01&tz=../x",
+        ),
+        *("compare/?from=memver_1", "compare/?from=yesterday", "history/search/?q=%C3%A9(&from=999999999999999"),
+    ],
+)
 def test_odd_addresses_are_not_server_errors(owner, rest):
     assert client_of(owner).get(url(owner, "store") + rest).status_code in (200, 400, 404)

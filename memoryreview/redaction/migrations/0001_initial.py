@@ -1,7 +1,8 @@
 import django.db.models.deletion
 import django.utils.timezone
-import memoryreview.audit.models
 from django.db import migrations, models
+
+import memoryreview.audit.models
 
 
 class Migration(migrations.Migration):

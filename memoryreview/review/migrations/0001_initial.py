@@ -220,6 +220,10 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="proposal",
+            index=models.Index(fields=["store", "event_number"], name="review_prop_store_i_1b7443_idx"),
+        ),
+        migrations.AddIndex(
+            model_name="proposal",
             index=models.Index(fields=["store", "state", "created_at"], name="review_prop_store_i_f15fa4_idx"),
         ),
         migrations.AddConstraint(

@@ -5,8 +5,10 @@ from django.shortcuts import redirect
 from memoryreview.errors import Conflict
 from memoryreview.questions.losses import lost_facts
 from memoryreview.review import apply as applying
+from memoryreview.review.risk import as_changes, vanishing
 from memoryreview.stores.access import Access
 from memoryreview.web.diffs import FileDiff
+from memoryreview.web.loading import loads
 from memoryreview.web.pages import store_page, store_view
 
 
@@ -28,6 +30,8 @@ def apply(request: HttpRequest, access: Access) -> HttpResponse:
         "plan": plan,
         "losses": lost_facts(access, plan.files),
         "stale": [(proposal, plan.stale[proposal.id]) for proposal in plan.proposals if proposal.id in plan.stale],
+        "warnings": vanishing(access, as_changes(plan.files), replacing=True),
+        "loads": loads(access, plan.files),
         "diffs": [FileDiff(file.path, file.before, file.after, file.new_path) for file in plan.files],
     }
     return store_page(request, access, "review/apply.html", context, refusal)

@@ -13,7 +13,9 @@ from memoryreview.dreams.control import send_back
 from memoryreview.dreams.policy import policy_of
 from memoryreview.errors import Conflict, Invalid, Refusal
 from memoryreview.review import queue
-from memoryreview.review.decide import accept_edited, decide, rivals
+from memoryreview.review.decide import add_comment, decide, discussion
+from memoryreview.review.deciders import authors
+from memoryreview.review.editing import accept_edited, since
 from memoryreview.review.models import OPEN, Proposal, State, Verdict
 from memoryreview.review.plan import ideas_of, out_of_date
 from memoryreview.stores.access import Access, Right
@@ -35,16 +37,20 @@ _TOLD = {
 
 @store_view("GET")
 def start(request: HttpRequest, access: Access) -> HttpResponse:
-    shown = _listed(request, access) if request.GET.get("list") in _LISTS else queue.pending(access)
-    return _screen(request, access, shown.select_related("decision").first())
+    first = _listed(request, access).first() if request.GET.get("list") in _LISTS else queue.next_pending(access, None)
+    return _screen(request, access, first)
 
 
 @store_view("GET", "POST")
 def proposal(request: HttpRequest, access: Access, proposal_id: str) -> HttpResponse:
-    visible = queue.visible_proposals(access).select_related("decision")
+    visible = queue.visible_proposals(access).select_related("decision", "earlier_approval")
     if request.method != "POST":
         return _screen(request, access, one(visible, proposal_id))
     try:
+        if "remark" in request.POST:
+            add_comment(access, proposal_id, request.POST["remark"].strip())
+            messages.success(request, "Commented.")
+            return redirect("proposal", access.store.id, proposal_id)
         if "send_back" in request.POST:
             current = one(visible, proposal_id)
             send_back(access, current.id, request.POST.get("comment", "").strip())
@@ -53,7 +59,12 @@ def proposal(request: HttpRequest, access: Access, proposal_id: str) -> HttpResp
         decided, verdict = _decide(request, access, one(visible, proposal_id))
     except (Conflict, Invalid) as refusal:
         return _screen(request, access, one(visible, proposal_id), refusal)
-    messages.success(request, _TOLD[verdict].format(decided.number))
+    told = _TOLD[verdict]
+    if verdict == Verdict.ACCEPT and decided.state == State.PENDING:
+        told = (
+            "Approved #{}. It needs a second person." if decided.approvals else "Your edit, #{}, needs two approvers."
+        )
+    messages.success(request, told.format(decided.number))
     following = decided if verdict == Verdict.UNDO else queue.next_pending(access, decided)
     return redirect("proposal", access.store.id, following.id) if following else redirect("review", access.store.id)
 
@@ -86,7 +97,7 @@ def _screen(
     at = order.index(current.id) if current and current.id in order else -1
     window = order[max(at - _ROWS_ABOVE, 0) : at + _ROWS_BELOW]
     rows = {row.id: row for row in Proposal.objects.filter(id__in=window).only("title", "kind", "number", "state")}
-    mine = queue.visible_proposals(access).filter(state__in=[State.ACCEPTED, State.REJECTED])
+    mine = queue.visible_proposals(access).filter(state__in=OPEN, decision__actor_id=access.actor.id)
     context = {
         "lists": _LISTS,
         "list": request.GET["list"] if request.GET.get("list") in _LISTS else "",
@@ -94,7 +105,7 @@ def _screen(
         "unlisted": len(order) - len(window),
         "previous_id": order[at - 1] if at > 0 else None,
         "next_id": order[at + 1] if at + 1 < len(order) else None,
-        "undoable": mine.filter(decision__actor_id=access.actor.id).order_by("-state_changed_at").first(),
+        "undoable": mine.exclude(decision__verdict=Verdict.UNDO).order_by("-state_changed_at").first(),
     }
     if current:
         context |= _details(request, access, current)
@@ -104,24 +115,36 @@ def _screen(
 def _details(request: HttpRequest, access: Access, current: Proposal) -> dict[str, Any]:
     (idea,) = ideas_of([current])
     diffs = [FileDiff(c.path, c.base, c.after, c.new_path, c.patch) for c in idea.changes]
-    may_decide = current.state in OPEN and all(access.allows(Right.DECIDE, path) for path in current.changed_paths)
+    paths = current.changed_paths
+    may_review = bool(paths) and all(access.allows(Right.DECIDE, path) for path in paths)
+    may_decide = may_review and current.state in OPEN
+    why_stale = out_of_date(access.store, [idea]).get(current.id) if current.state in OPEN else None
+    is_stale = bool(why_stale) or current.state == State.STALE
+    needs_two, person = access.store.approvers > 1, access.actor.id
+    has_approved = any(made.actor_id == person for made in current.approvals)
+    is_author = needs_two and person in authors(current)
     details = {
         "proposal": current,
         "diffs": diffs,
         "quotes": in_context(access, current.evidence),
-        "out_of_date": out_of_date(access.store, [idea]).get(current.id) if current.state in OPEN else None,
-        "rivals": queue.visible_proposals(access) & rivals(current) if current.question else (),
+        "out_of_date": why_stale,
+        "since": [FileDiff.under(file) for file in since(access, current) if file.has_changed] if is_stale else (),
+        "rivals": queue.visible_proposals(access) & queue.rivals(current) if current.question else (),
+        "discussion": discussion(current),
+        "is_author": is_author,
+        "may_review": may_review,
+        "may_redo": may_review and is_stale,
         "may_decide": may_decide,
+        "may_accept": may_decide
+        and current.state != State.ACCEPTED
+        and not is_author
+        and not (needs_two and has_approved),
         "may_send_back": may_decide and policy_of(access.store).model_allowed,
         "revision": current.revisions.order_by("-created_at").first() if current.state == State.PENDING else None,
         "skip_to": queue.next_pending(access, current),
     }
-    if (
-        may_decide
-        and current.state != State.PENDING
-        and current.decision
-        and current.decision.actor_id == access.actor.id
-    ):
+    has_rejected = current.state == State.REJECTED and current.decision and current.decision.actor_id == person
+    if may_decide and (has_approved or has_rejected):
         details["undoable"] = current
     editable = [diff for diff in diffs if diff.after is not None]
     if "text" in request.POST or ("edit" in request.GET and may_decide):

@@ -14,10 +14,12 @@ from memoryreview.errors import Invalid
 from memoryreview.mirrors.models import Link
 from memoryreview.mirrors.project import Found, claude_code_projects
 from memoryreview.redaction.stores import delete_store
+from memoryreview.review.deciders import require_approvers
 from memoryreview.review.queue import pending, pending_counts
 from memoryreview.stores import manage
 from memoryreview.stores.access import Access, Right, accesses, visible_stores
 from memoryreview.transcripts.sessions import visible_sessions
+from memoryreview.web.health import store_health
 from memoryreview.web.pages import actor_of, paged, store_page, store_view
 from memoryreview.web.views.dreams import outlook
 
@@ -69,6 +71,7 @@ def overview(request: HttpRequest, access: Access) -> HttpResponse:
         "dream": visible_dreams(access).first(),
         "queue": pending(access).only("title", "kind", "number")[:5],
         "changesets": access.changesets().order_by("-number")[:6],
+        "health": store_health(access) if access.allows(Right.READ) else None,
     }
     return store_page(request, access, "stores/overview.html", context | outlook(access))
 
@@ -85,6 +88,7 @@ def settings(request: HttpRequest, access: Access) -> HttpResponse:
                 description=request.POST.get("description", "").strip(),
                 command_line_decides="command_line_decides" in request.POST,
             )
+            require_approvers(access, 2 if "two_approvers" in request.POST else 1)
             messages.success(request, "Saved.")
             return redirect("settings", access.store.id)
         except Invalid as error:
