@@ -5,6 +5,7 @@ import environ
 
 from memoryreview.deployment import *  # noqa: F403
 from memoryreview.home import private_home, secret_key
+from memoryreview.people_settings import *  # noqa: F403
 
 env = environ.Env()
 
@@ -38,11 +39,15 @@ INSTALLED_APPS = [
     "django.contrib.humanize",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
+    "allauth.account",
+    "allauth.mfa",
+    "allauth.socialaccount",
     "django_htmx",
     "template_partials",
     "memoryreview.audit",
     "memoryreview.jobs",
     "memoryreview.accounts",
+    "memoryreview.notices",
     "memoryreview.stores",
     "memoryreview.transcripts",
     "memoryreview.sources",
@@ -66,6 +71,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
     "memoryreview.web.middleware.SignInRequired",
     "memoryreview.web.middleware.Pages",
 ]

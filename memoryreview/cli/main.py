@@ -28,7 +28,7 @@ COMMANDS = {
     "verify": ("admin", "Check the audit chains, and all content against them."),
     "backup": ("keeping", "Copy the whole installation to one file."),
     "restore": ("keeping", "Fill an empty installation from a backup, and verify it."),
-    "user": ("admin", "Add people."),
+    "user": ("admin", "Add, invite and deactivate people, and reset their sign-in."),
     "key": ("admin", "Add and revoke agents' keys."),
     "worker": ("working", "Run a worker by itself."),
     "beat": ("working", "Keep the schedules for Celery workers."),

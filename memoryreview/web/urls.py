@@ -1,8 +1,6 @@
-from django.contrib.auth.views import LogoutView
 from django.urls import include, path
 
 from memoryreview.web.views import (
-    accounts,
     admin,
     applying,
     dream_settings,
@@ -77,12 +75,9 @@ urlpatterns = [
     path("link/", links.link_project, name="link-project"),
     path("demo/", stores.demo, name="demo"),
     path("import/", imports.upload_new, name="new-store"),
-    path("setup/<token>/", accounts.setup, name="setup"),
-    path("accounts/login/", accounts.SignIn.as_view(), name="login"),
-    path("accounts/logout/", LogoutView.as_view(), name="logout"),
+    path("", include("memoryreview.web.people_urls")),
     path("admin/", admin.overview, name="admin"),
     path("admin/activity/", admin.activity, name="activity"),
-    path("admin/people/new/", admin.new_person, name="new-person"),
     path("admin/agents/new/", admin.new_agent, name="new-agent"),
     path("admin/agents/<agent_id>/", admin.agent, name="agent"),
     path("stores/<store_id>/", include(store_patterns)),

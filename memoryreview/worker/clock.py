@@ -11,11 +11,12 @@ from memoryreview.dreams.batches import discard_batches
 from memoryreview.dreams.schedule import start_due_dreams
 from memoryreview.jobs.leases import OUTAGE
 from memoryreview.jobs.presence import BEAT
+from memoryreview.notices.sending import send_due
 from memoryreview.transcripts.keeping import delete_expired_sessions
 
 Chore = Callable[[], object]
 SCHEDULED: dict[str, Chore] = {
-    chore.__name__: chore for chore in (start_due_dreams, delete_expired_sessions, discard_batches)
+    chore.__name__: chore for chore in (start_due_dreams, delete_expired_sessions, discard_batches, send_due)
 }
 
 logger = logging.getLogger(__name__)

@@ -29,20 +29,20 @@ _COLUMNS = 12
 _EVENTS = 50
 
 
-def _admin(request: HttpRequest) -> Actor:
+def admin_of(request: HttpRequest) -> Actor:
     require_admin(actor := actor_of(request))
     return actor
 
 
-def _stores(actor: Actor) -> QuerySet[Store]:
+def stores_to_grant(actor: Actor) -> QuerySet[Store]:
     """Without dreams' output stores, of which there can be one for every dream."""
     return visible_stores(actor).filter(copied_from=None).order_by("name", "id")
 
 
 @require_safe
 def overview(request: HttpRequest) -> HttpResponse:
-    actor, wanted = _admin(request), request.GET.get("q", "").strip()[:150]
-    columns = Paginator(_stores(actor), _COLUMNS).get_page(request.GET.get("stores"))
+    actor, wanted = admin_of(request), request.GET.get("q", "").strip()[:150]
+    columns = Paginator(stores_to_grant(actor), _COLUMNS).get_page(request.GET.get("stores"))
     working = Q(keys__revoked_at=None, keys__expires_at__gt=timezone.now())
     agents = Agent.objects.filter(name__icontains=wanted).annotate(
         working_keys=Count("keys", filter=working),
@@ -65,7 +65,7 @@ def overview(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def activity(request: HttpRequest) -> HttpResponse:
-    _admin(request)
+    admin_of(request)
     events = Event.objects.defer("seals").order_by("-id")
     if "before" in request.GET:
         events = events.filter(id__lt=number_in(request.GET, "before"))
@@ -76,12 +76,13 @@ def activity(request: HttpRequest) -> HttpResponse:
 
 @require_http_methods(["GET", "POST"])
 def new_person(request: HttpRequest) -> HttpResponse:
-    actor, form, refusal = _admin(request), request.POST, None
+    actor, form, refusal = admin_of(request), request.POST, None
     if request.method == "POST":
         try:
-            person = add_person(actor, form.get("username", ""), form.get("password", ""), is_admin="admin" in form)
-            messages.success(request, f"Added {person.username}. Give them a role on a store's Access page.")
-            return redirect("admin")
+            name, password = form.get("username", ""), form.get("password", "")
+            person = add_person(actor, name, password, is_admin="admin" in form, email=form.get("email", ""))
+            messages.success(request, f"Added {person.username}.")
+            return redirect("person", person.id)
         except (Invalid, Conflict) as error:
             refusal = error
     return form_page(request, "admin/new_person.html", {}, refusal)
@@ -89,7 +90,7 @@ def new_person(request: HttpRequest) -> HttpResponse:
 
 @require_http_methods(["GET", "POST"])
 def new_agent(request: HttpRequest) -> HttpResponse:
-    actor, form, refusal = _admin(request), request.POST, None
+    actor, form, refusal = admin_of(request), request.POST, None
     if request.method == "POST":
         try:
             with db.writing():
@@ -106,7 +107,7 @@ def new_agent(request: HttpRequest) -> HttpResponse:
 
 @require_http_methods(["GET", "POST"])
 def agent(request: HttpRequest, agent_id: str) -> HttpResponse:
-    actor, form, refusal = _admin(request), request.POST, None
+    actor, form, refusal = admin_of(request), request.POST, None
     shown = one(Agent.objects.all(), agent_id)
     if request.method == "POST":
         try:
@@ -153,7 +154,7 @@ def _add_key(actor: Actor, holder: Agent, form: QueryDict) -> tuple[Key, str]:
 
 def _choices(actor: Actor) -> dict[str, Any]:
     return {
-        "stores": _stores(actor).values("id", "name"),
+        "stores": stores_to_grant(actor).values("id", "name"),
         "rights": AGENT_RIGHTS,
         "days": keys.DEFAULT_DAYS,
         "max_days": keys.MAX_DAYS,
