@@ -54,6 +54,7 @@ INSTALLED_APPS = [
     "memoryreview.review",
     "memoryreview.dreams",
     "memoryreview.mirrors",
+    "memoryreview.wiki",
     "memoryreview.trust",
     "memoryreview.questions",
     "memoryreview.redaction",

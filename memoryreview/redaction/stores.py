@@ -30,7 +30,7 @@ def delete_store(access: Access) -> None:
         for ids in db.chunks(list(store.versions.filter(redacted_at=None).values_list("id", flat=True))):
             versions = list(store.versions.filter(id__in=ids).defer("content"))
             record(store, access.actor, "versions.redacted", erase_versions(access.actor, versions))
-        for related in (store.unimported, store.links, store.agreements, store.hosted_versions):
+        for related in (store.unimported, store.links, store.agreements, store.hosted_versions, store.references):
             related.all().delete()
         store.memories.update(path=None)
         search_index.remove_store(store)

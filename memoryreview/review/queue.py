@@ -108,7 +108,8 @@ def proposals_json(proposals: Sequence[Proposal]) -> list[dict[str, Any]]:
             ],
             "evidence": [
                 {"quote": found.quote, "speaker": found.speaker, "reported_by": found.reported_by}
-                | ({"session_id": found.session_id} if found.session_id else {"path": found.path or ""})
+                | ({"session_id": found.session_id} if found.session_id else {"path": found.path or found.source_name})
+                | ({"source_id": found.source_id} if found.source_id else {})
                 for found in proposal.evidence
             ],
         }

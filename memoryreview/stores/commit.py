@@ -12,7 +12,7 @@ from memoryreview import db
 from memoryreview.audit.chain import record
 from memoryreview.audit.models import by
 from memoryreview.errors import Conflict, Invalid, NotFound
-from memoryreview.stores import search_index
+from memoryreview.stores import derived, search_index
 from memoryreview.stores.access import Access, Right
 from memoryreview.stores.current import deletions, heads, paths_near
 from memoryreview.stores.lineage import origins_after, origins_kept
@@ -116,7 +116,8 @@ def commit(
         )
         db.insert([changeset])
         db.insert(versions)
-        search_index.update(store, versions)
+        for update in (search_index.update, *derived.INDEXES):
+            update(store, versions)
         record(store, access.actor, "changeset.committed", [changeset, *versions], changeset=changeset.id, cause=cause)
     return Commit(changeset, versions)
 

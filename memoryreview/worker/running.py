@@ -15,7 +15,7 @@ from memoryreview.mirrors.uploads import discard_finished_uploads, run_upload
 
 # By name, because each compiles many patterns that only its own work needs.
 _MODES = {
-    Mode.LEARN: "memoryreview.dreams.dreaming.learn",
+    Mode.LEARN: "memoryreview.wiki.compiling.learn_and_compile",
     Mode.CHECK: "memoryreview.trust.checking.check_notes",
     Mode.WIKI: "memoryreview.wiki.compiling.compile_wiki",
     Mode.SCORE: "memoryreview.questions.running.run_questions",
