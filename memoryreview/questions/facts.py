@@ -36,7 +36,9 @@ _MONTH = rf"(?P<month>{'|'.join(_MONTHS)})"
 _DATE = regex.compile(
     rf" (?:(?P<day>\d\d?) (?:of )?{_MONTH} (?P<year>\d{{4}})|{_MONTH} (?P<day>\d\d?) (?P<year>\d{{4}}))(?= )"
 )
-_ISO_DATE = regex.compile(r"(\d{4})-(0[1-9]|1[0-2])-(\d\d)")
+_ISO_DATE = regex.compile(r"(\d{4})[-/](0[1-9]|1[0-2])[-/](\d\d)")
+_BY_START = {month[:3]: month for month in _MONTHS}
+_SHORT_MONTH = regex.compile(rf"(?<=\d )(?:{'|'.join(_BY_START)}|sept)(?= )|(?<= )(?:{'|'.join(_BY_START)}|sept)(?= \d)")
 
 
 class Wording:
@@ -51,7 +53,7 @@ class Wording:
     @cached_property
     def tokens(self) -> str:
         """With a space on both sides of each."""
-        return f" {' '.join(_tokens(self.folded))} "
+        return _SHORT_MONTH.sub(lambda short: _BY_START[short[0][:3]], f" {' '.join(_tokens(self.folded))} ")
 
 
 def _tokens(folded: str) -> Iterator[str]:
@@ -105,7 +107,7 @@ class Fact:
 def _clues(token: str) -> tuple[str, ...]:
     """A text that holds the token has one of these in it."""
     if token in _MONTHS:
-        return token, f"-{_MONTHS.index(token) + 1:02}-"
+        return token[:3], *(f"{mark}{_MONTHS.index(token) + 1:02}{mark}" for mark in "-/")
     if not (digits := regex.search(r"^[-.]?(\d+)", token)):
         return ("%", "cent") if token == "%" else (token.removeprefix("non"),)
     number = int(digits[1][-9:])

@@ -100,8 +100,8 @@ def _loss(question: str, fact: Fact, old: Sequence[_Copy], new: Sequence[_Copy])
         return Loss(question, fact.text, best.text.name, certain=True)
     if fit(kept := max(new, key=fit)) >= fit(best):
         return None
-    is_reworded = len(new) >= len(old) and fit(kept)[0] == fit(best)[0] and (asked - about) & kept.nearby
-    if is_reworded:
+    is_alike = fit(kept)[0] == fit(best)[0] and (asked - about) & kept.nearby
+    if is_alike and (about & kept.nearby or len(new) >= len(old)):
         return None
     unnamed = about & best.nearby - kept.nearby
     unrelated = not asked & kept.text.terms

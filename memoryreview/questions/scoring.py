@@ -44,7 +44,7 @@ def score(
         graded = []
         for at, fact in enumerate(map(Fact, question.facts)):
             marks = {way: _search(fact, about, readings[way], shelves[way].texts) for way in Way}
-            if (question.text, fact.text) in gone:
+            if (question.text, fact.text) in gone and marks[Way.ACCEPTED] == Mark.FOUND:
                 marks[Way.ACCEPTED] = Mark.ABSENT
             for way, answer in answers.items():
                 if answer and answer.held[at] != (marks[way] == Mark.FOUND):

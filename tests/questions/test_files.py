@@ -64,8 +64,8 @@ def test_a_semicolon_stays_where_the_file_has_another_way_to_list_facts():
 
 
 def test_what_was_passed_over_is_told():
-    notes = read_questions("q.csv", b"question,facts,owner\nA?,x; y,Kim").notes
-    assert "owner" in notes[0] and "semicolon" in notes[1]
+    notes = read_questions("q.csv", b"question,facts,owner\nA?,x; y,Kim\nB?,3/1/2026,").notes
+    assert "owner" in notes[0] and "semicolon" in notes[1] and "Line 3: “3/1/2026”" in notes[2]
 
 
 @pytest.mark.parametrize(

@@ -35,7 +35,7 @@ def _read(suffix: str, data: bytes) -> QuestionFile:
         raise TooLarge(f"A file of questions can be {MAX_BYTES // 2**20} MB at most.")
     if data.startswith(_WORKBOOKS):
         raise Invalid("It is a workbook. Save the sheet as CSV UTF-8.")
-    text = re.sub(r"\r+\n?", "\n", decode(data).replace(BOM, "").removesuffix("\x1a"))
+    text = re.sub(r"\r+\n?", "\n", decode(data).replace(BOM, "").replace("\u00a0", " ").removesuffix("\x1a"))
     check_text(text, "It")
     notes: list[str] = []
     is_yaml = suffix in (".yaml", ".yml", ".json") or (suffix not in (".csv", ".tsv") and _LOOKS_LIKE_YAML.match(text))

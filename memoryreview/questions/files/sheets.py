@@ -17,6 +17,7 @@ _HEADER_WITHIN = 50
 _DECLARED = re.compile(r'\s*"?sep=(.)"?[,;\t]*(?=\n)', re.IGNORECASE)
 _KEPT_AS_TEXT = re.compile(r'="(.*)"|\'([-+=@\d][^\']*)', re.DOTALL)
 _SPREADSHEET_ERROR = re.compile(r"#(?:NAME\?|REF!|VALUE!|DIV/0!|N/A|ERROR!)")
+_REWRITTEN = re.compile(r"\d\d?/\d\d?/\d{2,4}|\d\d?\.\d\d\.\d{4}|\d\d?-\w{3}-\d\d|\d[.,]\d+E\+\d+")
 _BETWEEN_FACTS = re.compile(r";|\|")
 _ASKS = ("?", "？")
 # A column such as "Question ID" or "Fact source" is about the questions or facts, and holds neither.
@@ -55,6 +56,11 @@ def read_sheet(text: str, notes: list[str]) -> Iterator[Entry]:
     )
     if packed and any(_BETWEEN_FACTS.search(cell) for *_, cells in table for cell in cells):
         notes.append("A semicolon or | inside a cell was taken to stand between two facts.")
+    if odd := next(((line, cell) for line, _, cells in table for cell in cells if _REWRITTEN.fullmatch(cell)), None):
+        notes.append(
+            f"Line {odd[0]}: “{odd[1]}” is looked for exactly so. If the spreadsheet rewrote a date or a long number, "
+            "format the column as text and type it again."
+        )
     above = ""
     for line, question, cells in table:
         # A merged cell is saved in its first row only.
