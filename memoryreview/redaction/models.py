@@ -1,4 +1,5 @@
 from django.db import models
+from django.utils import timezone
 
 from memoryreview.audit.models import Sealed
 from memoryreview.stores.models import Store
@@ -20,4 +21,6 @@ class Redaction(Sealed):
 
 
 class Leftover(models.Model):
-    """While there is a row, SQLite's files may still hold erased text. It outlives a crash, so the worker can finish."""
+    """While there is a row, SQLite's files may still hold erased text. After a crash, the worker finishes."""
+
+    tried_at = models.DateTimeField(default=timezone.now)

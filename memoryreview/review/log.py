@@ -17,7 +17,7 @@ from memoryreview import db
 from memoryreview.audit.exports import VERSION_PREFIX, File, Line
 from memoryreview.audit.models import Chain, Event
 from memoryreview.audit.verify import seals_in
-from memoryreview.review.models import Comment, Decision
+from memoryreview.review.models import Comment, Decision, Proposal
 from memoryreview.review.queue import visible_proposals
 from memoryreview.stores.access import Access, Right
 from memoryreview.stores.models import Version
@@ -101,10 +101,12 @@ def subjects(access: Access, events: Sequence[Event]) -> list[list[Subject]]:
         for table, column in ((Decision.objects, "comment"), (Comment.objects, "text"))
         for row_id, proposal_id, text in _among(table.values_list("id", "proposal", column), ids)
     }
-    proposals = visible_proposals(access).only("number", "title", "change_data")
-    for proposal in _among(proposals, ids | {proposal_id for proposal_id, _ in remarks.values()}):
-        title = f"#{proposal.number} {proposal.title}"
-        found[proposal.id] = [Subject(path, "", title) for path in proposal.changed_paths or [""]]
+    proposals = Proposal.objects.all() if access.allows(Right.READ) else visible_proposals(access)
+    proposal_ids = {row_id for row_id in ids if row_id.startswith("prop_")} | {about for about, _ in remarks.values()}
+    for proposal in _among(proposals.only("store", "number", "title", "change_data"), proposal_ids):
+        if proposal.store_id == access.store.id:
+            title = f"#{proposal.number} {proposal.title}"
+            found[proposal.id] = [Subject(path, "", title) for path in proposal.changed_paths or [""]]
     for row_id, (proposal_id, text) in remarks.items():
         found[row_id] = [Subject(about.path, "", about.proposal, text) for about in found[proposal_id]]
 

@@ -15,7 +15,7 @@ from memoryreview.audit.exports import MAX_FAULTS
 from memoryreview.audit.models import Chain, Sealed
 from memoryreview.audit.verify import chain_faults, head_of, recent_faults, unknown_chains
 from memoryreview.errors import NotFound
-from memoryreview.stores.access import Access, Right
+from memoryreview.stores.access import Access, Right, find_store
 from memoryreview.stores.belonging import rows_of, store_tables
 from memoryreview.stores.models import Store
 from memoryreview.stores.verify import content_faults
@@ -55,6 +55,13 @@ def store_chain(access: Access) -> Store:
     """Its events, and even their number, tell of every folder."""
     access.require(Right.READ)
     return access.store
+
+
+def audited_store(actor: Actor, name_or_id: str) -> Access:
+    """An admin can also read the trail of a store that was deleted."""
+    if actor.is_admin and name_or_id.isascii() and (store := Store.objects.filter(id=name_or_id).first()):
+        return Access(actor, store, (("/", frozenset({Right.READ})),))
+    return find_store(actor, name_or_id)
 
 
 def people_chain(actor: Actor) -> AccountsChain:

@@ -3,7 +3,7 @@
 import html
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from itertools import count, groupby
 
 from memoryreview.errors import Invalid
@@ -68,10 +68,6 @@ class Needle:
         if self.is_in(erased) or len(erased.encode()) > MAX_CONTENT_BYTES >= len(text.encode()):
             return self._pattern.sub(lambda found: _marked(found[0], BLOT), text)
         return erased
-
-    def erase_lines(self, lines: Sequence[str]) -> list[str]:
-        """Each ends in its one newline."""
-        return re.findall(r"[^\n]*\n", self.erase("".join(lines)))
 
     def excerpt(self, text: str) -> tuple[str, str, str] | None:
         """The first match, between what stands before and after it."""

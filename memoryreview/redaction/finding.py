@@ -1,0 +1,108 @@
+"""Looks for a piece of text in every table of a store."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from django.db.models import Model
+
+from memoryreview import db
+from memoryreview.audit.models import Event
+from memoryreview.audit.verify import ROWS_AT_ONCE
+from memoryreview.redaction.columns import rewritten, text_columns
+from memoryreview.redaction.proposals import completing
+from memoryreview.review.models import Proposal
+from memoryreview.stores.belonging import rows_of
+from memoryreview.stores.models import Memory, Store, Version
+from memoryreview.text.redacting import Needle
+
+_EXAMPLES = 3
+_NOUNS = {
+    "dreams.Answer": "cached model answer",
+    "questions.Scorecard": "run of the questions",
+    "dreams.Policy": "dream setting",
+    "mirrors.Agreed": "record of a linked file",
+    "mirrors.HostedVersion": "version in the hosted history",
+    "stores.Unimported": "name of a skipped file",
+    "redaction.Redaction": "reason for a redaction",
+    "review.Decision": "comment on a decision",
+    "review.Mention": "path in a proposal",
+    "stores.Memory": "current file",
+    "stores.Store": "store setting",
+    "transcripts.Message": "message in a session",
+    "transcripts.Session": "session title",
+}
+
+
+@dataclass
+class Found:
+    """The rows of one table that hold the text."""
+
+    model: type[Model]
+    ids: list[object] = field(default_factory=list)
+    examples: list[tuple[str, str, str]] = field(default_factory=list)
+
+    @property
+    def counted(self) -> str:
+        noun = _NOUNS.get(self.model._meta.label, str(self.model._meta.verbose_name))
+        plural = re.sub(
+            r"(ch|s)?(?= (?:of|in|on|for) |$)", lambda end: end[0] + "e" * bool(end[0]) + "s", noun, count=1
+        )
+        return f"{len(self.ids):,} {noun if len(self.ids) == 1 else plural}"
+
+    def note(self, needle: Needle, row_id: object, text: str) -> None:
+        self.ids.append(row_id)
+        if len(self.examples) < _EXAMPLES and (excerpt := needle.excerpt(text)) and excerpt not in self.examples:
+            self.examples.append(excerpt)
+
+
+def find_everywhere(store: Store, needle: Needle) -> list[Found]:
+    """Current files first, by the id of their version."""
+    tables = {model: find_in(model, store, needle) for model in text_columns() if model is not Memory}
+    known = set(tables[Proposal].ids)
+    for proposal_id, text in completing(store, needle):
+        if proposal_id not in known:
+            known.add(proposal_id)
+            tables[Proposal].note(needle, proposal_id, text)
+    return [found for found in (find_current(store, needle), tables.pop(Version), *tables.values()) if found.ids]
+
+
+def find_current(store: Store, needle: Needle) -> Found:
+    found = Found(Memory)
+    heads = store.memories.exclude(path=None).values_list("head", "head__content", "path")
+    for version_id, *texts in heads.iterator(ROWS_AT_ONCE):
+        if text := next(filter(needle.is_in, texts), None):
+            found.note(needle, version_id, text)
+    return found
+
+
+def find_in(model: type[Model], store: Store, needle: Needle) -> Found:
+    found, columns, hits = Found(model), text_columns()[model], []
+
+    def look(text: str) -> str:
+        if not hits and needle.is_in(text):
+            hits.append(text)
+        return text
+
+    rows = rows_of(model, store).values_list("pk", *(column.name for column in columns))
+    for row_id, *values in rows.iterator(ROWS_AT_ONCE) if columns else ():
+        for column, value in zip(columns, values, strict=True):
+            rewritten(column, value, look)
+        if hits:
+            found.note(needle, row_id, hits.pop())
+    return found
+
+
+def every_path(stores: Iterable[Store]) -> Iterator[str]:
+    for store in stores:
+        yield from store.guards
+        for model, columns in text_columns().items():
+            for column in columns:
+                if isinstance(column, db.OrderedText):
+                    yield from filter(None, rows_of(model, store).values_list(column.name, flat=True).iterator())
+
+
+def names_that_stay(store: Store, needle: Needle) -> list[str]:
+    """Who did what is part of the chain itself, and a link needs its address."""
+    names = Event.objects.filter(chain_id=store.id).values_list("actor_name", flat=True).distinct()
+    return sorted(filter(needle.is_in, {*names, *store.links.values_list("location", flat=True)}))
