@@ -1,6 +1,5 @@
 from typing import Annotated
 
-import msgspec
 from pydantic import Field
 
 from memoryreview.audit.actors import Actor
@@ -8,8 +7,8 @@ from memoryreview.mcp.fields import Cursor, Folder, Limit, Path
 from memoryreview.mcp.tool import Result
 from memoryreview.stores import browse
 from memoryreview.stores.access import Access, accesses, visible_stores
-from memoryreview.stores.search import search
 from memoryreview.stores.shapes import store_json, version_json
+from memoryreview.trust.telling import read_with_standing, search_with_standing
 
 
 def list_stores(actor: Actor) -> Result:
@@ -31,8 +30,13 @@ def list_memories(access: Access, folder: Folder = "/", after: Cursor = "", limi
 def read_memory(access: Access, path: Path) -> Result:
     """Read one memory file: its whole text, who last changed it and when, and its `sha256`.
 
-    Keep the `sha256`: overwriting or deleting the file takes it as `base_sha256`."""
-    return version_json(browse.read_file(access, path), with_content=True)
+    Keep the `sha256`: overwriting or deleting the file takes it as `base_sha256`.
+
+    `standing` says how far to rely on the weakest passage; `passages` gives each one's, where they differ. A person
+    reviewed or wrote what is `backed` (by a quote), `observed` (in a tool's output), `reviewed` or `authored`. No one
+    reviewed what is `supported` (by a quote), `restored`, `imported` or `unreviewed`. Verify before you act on what is
+    `due` (for a re-check) or `disputed`."""
+    return read_with_standing(access, path)
 
 
 def search_memories(
@@ -41,11 +45,11 @@ def search_memories(
     folder: Folder = "/",
     limit: Limit = 10,
 ) -> Result:
-    """Search memory by keyword, best match first, with a snippet of each file.
+    """Search memory by keyword, best match first, with a snippet of each file and its `standing`, as in read_memory.
 
     Gives the files that hold every word or, if there are none, those that hold any. It matches words, not meaning, so
     try other wordings before you conclude that nothing is known."""
-    return {"results": msgspec.to_builtins(search(access, query, folder, limit))}
+    return {"results": search_with_standing(access, query, folder, limit)}
 
 
 def memory_history(

@@ -52,6 +52,8 @@ class Check(models.Model):
     supported = models.PositiveIntegerField()
     contradicted = models.PositiveIntegerField()
     finding_data = models.JSONField()
+    passed_over = models.JSONField()
+    """The keys of the parts that claim nothing of their own, such as an index's lines."""
 
     @cached_property
     def findings(self) -> dict[str, Finding]:

@@ -45,7 +45,7 @@ class Picture:
 
 def picture(access: Access) -> Picture:
     is_complete = _count_some(access)
-    sums = _tallies(access).values_list("standing").annotate(Sum("passages"), Count("*"))
+    sums = _tallies(access).values_list("standing").annotate(total=Sum("passages"), files=Count("*"))
     found = {standing: counts for standing, *counts in sums}
     return Picture([Share(standing, *found[standing]) for standing in Standing if standing in found], is_complete)
 

@@ -115,8 +115,9 @@ def _stems(text: str) -> set[str]:
 
 
 def _add_check(rated: Rated, check: Check, overruled: set[str]) -> None:
-    finding = check.findings.get(rated.unit.key) if check.findings else None
-    if rated.unit.newest.number > check.version_number or (finding and finding.proposal_id in overruled):
+    if rated.unit.newest.number > check.version_number or (key := rated.unit.key) in check.passed_over:
+        return
+    if (finding := check.findings.get(key)) and finding.proposal_id in overruled:
         return
     rated.checked_at, rated.finding = check.checked_at, finding
     if finding and finding.supports:

@@ -217,7 +217,7 @@ def test_query_counts(admin, agent, call, django_assert_max_num_queries):
     put(admin, {f"/{number}.md": "some words" for number in range(30)})
     bot = agent("read,write")
     bot.get("/api/stores")
-    for route, values, count in (("file", {"path": "/1.md"}, 5), ("files", {}, 5), ("search", {"q": "word"}, 6)):
+    for route, values, count in (("file", {"path": "/1.md"}, 6), ("files", {}, 5), ("search", {"q": "word"}, 7)):
         with django_assert_max_num_queries(count):
             assert call(bot, route, "get", **values).status_code == 200
     with django_assert_max_num_queries(15):

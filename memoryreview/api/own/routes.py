@@ -22,6 +22,7 @@ from memoryreview.stores.commit import Commit
 from memoryreview.stores.shapes import commit_json, store_json, version_json
 from memoryreview.transcripts import sessions
 from memoryreview.transcripts.models import Session
+from memoryreview.trust.telling import read_with_standing, search_with_standing
 
 T = TypeVar("T")
 Limit = Annotated[int, Field(ge=1, le=100)]
@@ -54,9 +55,10 @@ def list_files(
     return _page("files", [version_json(head, with_content=content) for head in heads], limit, "path")
 
 
-@_route("GET", "/file", "Files", (200, schemas.Version))
+@_route("GET", "/file", "Files", (200, schemas.File))
 def read_file(request: KeyedRequest, store_id: str, path: str) -> HttpResponse:
-    return answer(version_json(browse.read_file(open_store(request.actor, store_id), path), with_content=True))
+    """Its text as it is, and beside that how far it can be relied on."""
+    return answer(read_with_standing(open_store(request.actor, store_id), path))
 
 
 @_route("GET", "/history", "Files", (200, schemas.History))
@@ -100,7 +102,7 @@ def search(
     request: KeyedRequest, store_id: str, q: str, prefix: str = "/", limit: Limit = searching.DEFAULT_RESULTS
 ) -> HttpResponse:
     """Files that hold every word, best first; if there are none, those that hold any. Any text is a valid query."""
-    return answer({"results": searching.search(open_store(request.actor, store_id), q, prefix, limit)})
+    return answer({"results": search_with_standing(open_store(request.actor, store_id), q, prefix, limit)})
 
 
 @_route("POST", "/commits", "Files", (201, schemas.Commit), (202, schemas.Proposal))

@@ -9,6 +9,7 @@ from memoryreview.review.checks import MAX_FILES, MAX_QUOTES
 from memoryreview.review.drafts import Kind, Quote
 from memoryreview.review.records import Speaker
 from memoryreview.stores.writes import Write
+from memoryreview.trust.standings import Standing
 
 MAX_COMMIT_FILES = 1000
 
@@ -135,6 +136,20 @@ class Version(BaseModel):
     content: str | None = None
 
 
+class Passages(BaseModel):
+    """Neighbouring passages that have one standing."""
+
+    first_line: int
+    last_line: int
+    starts_with: str
+    standing: Standing
+
+
+class File(Version):
+    standing: Standing = Field(description="That of its weakest passage.")
+    passages: list[Passages] = Field([], description="Given only where they differ in standing.")
+
+
 class Files(BaseModel):
     files: list[Version]
     next: str | None = Field(description="Send it as `after` to get the next page.")
@@ -172,6 +187,8 @@ class Hit(BaseModel):
     path: str
     snippet: str
     sha256: str
+    standing: Standing = Field(description="That of the passage that matched.")
+    passages: list[Passages] = Field([], description="Those in the snippet, given only where they differ in standing.")
 
 
 class Hits(BaseModel):
