@@ -12,7 +12,9 @@ settings.load_profile("seeded")
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
-        if {"db", "installation", "shared_installation"} & set(item.fixturenames):
+        if {"db", "installation", "shared_installation"} & set(item.fixturenames) and not item.get_closest_marker(
+            "one_database"
+        ):
             item.add_marker("database")
 
 
