@@ -103,7 +103,7 @@ def apply(store: str, yes: bool) -> Result:
     result = applying.apply(access, plan.digest)
     data = applying.applied_json(result) | losses_json(losses)
     done = f"Applied {count(len(result.applied), 'proposal')} to {count(len(data['files']), 'file')} as {data['id']}."
-    return Result(data, [*stale, *lost, done if result.changeset else "Nothing to apply."])
+    return Result(data, [*stale, *lost * yes, done if result.changeset else "Nothing to apply."])
 
 
 @click.command()

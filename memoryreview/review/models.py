@@ -100,12 +100,6 @@ class Proposal(Sealed):
     def changed_paths(self) -> list[str]:
         return [path for change in self.changes for path in (change.path, change.new_path) if path]
 
-    @cached_property
-    def added_lines(self) -> list[tuple[str, str]]:
-        """Each with its path, blank ones aside."""
-        edits = [(change.path, edit) for change in self.changes if change.patch for edit in change.patch.ordered()]
-        return [(path, line.strip()) for path, edit in edits for line in edit.lines if line.strip()]
-
     @property
     def approvals(self) -> list["Decision"]:
         return [made for made in (self.earlier_approval, self.decision) if made and made.verdict == Verdict.ACCEPT]

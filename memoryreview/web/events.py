@@ -10,7 +10,7 @@ from django.urls import reverse
 from memoryreview.audit.models import Event
 from memoryreview.stores.models import Store
 from memoryreview.web.names import names_of
-from memoryreview.web.tags import counted
+from memoryreview.web.tags import counted, words
 
 _SENTENCES = {
     "agent.added": "added the agent {holder}",
@@ -61,8 +61,7 @@ _SENTENCES = {
     "invitation.revoked": "revoked an invitation",
     "channel.added": "added a channel for notices: {service}",
     "channel.removed": "removed a channel of {holder}: {service}",
-    "proposal.decided": "decided on a proposal: {verdict}",
-    "proposals.made": "proposed changes",
+    "proposals.made": "proposed",
     "proposals.stale": "found proposals stale",
     "recheck.removed": "took away a file's re-check interval",
     "recheck.set": "had a file re-checked every {days} days",
@@ -112,6 +111,7 @@ def told(events: Iterable[Event]) -> list[Told]:
                 defaultdict(
                     str,
                     details,
+                    level=words(details.get("level", "")),
                     holder=names.get(details.get("holder"), ""),
                     part=" on one folder" * (details.get("whole_store") is False),
                     proposals=counted(details.get("proposed", 0), "proposal"),

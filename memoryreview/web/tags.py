@@ -71,7 +71,7 @@ def typed_time(value: str) -> str:
 
 @register.filter
 def age(moment: datetime) -> str:
-    return timesince(moment, depth=1) if timezone.now() - moment > timedelta(minutes=1) else "a moment"
+    return timesince(moment, depth=1) if timezone.now() - moment > timedelta(minutes=1) else "under a minute"
 
 
 @register.filter

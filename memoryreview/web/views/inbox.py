@@ -1,6 +1,7 @@
 """One queue over all the stores that a person reviews."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 
 from django.contrib import messages
 from django.db.models import Count, Min
@@ -12,8 +13,10 @@ from memoryreview.errors import Forbidden, Invalid
 from memoryreview.review.decide import decide_in_bulk
 from memoryreview.review.drafts import Kind
 from memoryreview.review.models import State, Verdict
+from memoryreview.review.plan import ideas_of
 from memoryreview.review.queue import counts_by_store, left_to_others, proposals_in
 from memoryreview.stores.access import Access, Right, accesses, visible_stores
+from memoryreview.text.merge import Idea
 from memoryreview.web.pages import actor_of, paged
 from memoryreview.web.tags import counted
 
@@ -40,17 +43,26 @@ def inbox(request: HttpRequest) -> HttpResponse:
     typed = {lookup: value for name, lookup in _FILTERS.items() if (value := request.GET.get(name, "").strip())}
     shown = waiting.filter(**typed).order_by(*_ORDERS.get(request.GET.get("order", ""), _ORDERS[""]))
     page = paged(request, shown.filter(routine=True) if request.GET.get("routine") else shown)
+    glances = {idea.id: list(_glance(idea)) for idea in ideas_of([proposal for proposal in page if proposal.routine])}
     context = {
         "stores": [(mine[store_id].store, count, oldest) for store_id, count, oldest in by_store],
         "to_apply": [(mine[store_id].store, count) for store_id, count in counts_by_store(accepted).items()],
         "reviews_any": bool(mine),
         "page": page,
-        "rows": [(proposal, mine[proposal.store_id].store) for proposal in page],
-        "any_routine": any(proposal.routine for proposal in page),
+        "rows": [(proposal, mine[proposal.store_id].store, glances.get(proposal.id, ())) for proposal in page],
+        "any_routine": bool(glances),
         "kinds": list(Kind),
         "orders": list(filter(None, _ORDERS)),
     }
     return render(request, "review/inbox.html", context)
+
+
+def _glance(idea: Idea) -> Iterator[tuple[str, str]]:
+    """Each line with its look, so that what is decided in bulk has still been seen."""
+    for change in idea.changes:
+        yield "", f"{change.path} → {change.new_path}" if change.new_path else change.path
+        for look, lines in (("minus", change.removed), ("plus", change.added)):
+            yield from ((look, line.strip()) for line in lines if line.strip())
 
 
 def _decide(request: HttpRequest, mine: dict[str, Access]) -> None:

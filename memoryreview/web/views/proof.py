@@ -69,7 +69,9 @@ def _checked(request: HttpRequest, chain: Chain) -> tuple[dict[str, Any], Refusa
 
 def _download(chain: Chain, kind: str, name: str) -> HttpResponseBase:
     if kind == "jsonl":
-        return _attached(StreamingHttpResponse(json_lines(chain), content_type="application/jsonl"), name, "audit.jsonl")
+        return _attached(
+            StreamingHttpResponse(json_lines(chain), content_type="application/jsonl"), name, "audit.jsonl"
+        )
     if kind != "checkpoint":
         raise Invalid("The downloads are csv, jsonl and checkpoint.")
     answer = HttpResponse(Checkpoint.of([head_of(chain)]).text(), content_type="application/json")
