@@ -9,6 +9,7 @@ from django.db.models import Q
 from memoryreview.review.records import Evidence
 from memoryreview.stores.access import Access, Right
 from memoryreview.transcripts.models import Message
+from memoryreview.web.excerpts import Excerpt, excerpts
 
 _AROUND = 280
 
@@ -24,7 +25,12 @@ class Quoted:
     after: list[Message] = field(default_factory=list)
 
 
-def in_context(access: Access, evidence: list[Evidence]) -> list[Quoted]:
+def in_context(access: Access, evidence: list[Evidence]) -> list[Quoted | Excerpt]:
+    spoken = _in_conversation(access, [found for found in evidence if not found.source_id])
+    return [*spoken, *excerpts(access, [found for found in evidence if found.source_id])]
+
+
+def _in_conversation(access: Access, evidence: list[Evidence]) -> list[Quoted]:
     """Whoever may not read transcripts gets the quotes alone."""
     quotes = [Quoted(found) for found in evidence]
     spoken = [(quote, quote.evidence.position) for quote in quotes if quote.evidence.position is not None]

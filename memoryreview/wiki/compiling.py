@@ -26,7 +26,8 @@ from memoryreview.wiki.drafting import Drafter
 from memoryreview.wiki.extracting import Text
 from memoryreview.wiki.models import Offer, Role
 from memoryreview.wiki.pages import Page, Subject, extractive_page, key_for, render
-from memoryreview.wiki.shelf import Filed, Shelf, page_digests, wiki_bytes
+from memoryreview.wiki.progress import wiki_bytes
+from memoryreview.wiki.shelf import Filed, Shelf, page_digests
 
 if TYPE_CHECKING:
     from memoryreview.dreams.claude.client import Claude

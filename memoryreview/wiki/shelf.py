@@ -4,14 +4,13 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from django.db.models import QuerySet, Sum
+from django.db.models import QuerySet
 
 from memoryreview import db
 from memoryreview.review.models import Proposal, State
 from memoryreview.review.plan import ideas_of
 from memoryreview.review.propose import WAITING
 from memoryreview.sources.models import Source
-from memoryreview.stores.access import Access
 from memoryreview.stores.current import heads
 from memoryreview.stores.models import Store, Version
 from memoryreview.text.compiled import page_key, sources_of
@@ -111,10 +110,3 @@ def _offers(store: Store) -> QuerySet[Offer]:
 
 def page_digests(parts: Mapping[str, str], salt: str) -> dict[str, list[str]]:
     return {key: digests(text, salt) for key, text in parts.items()}
-
-
-def wiki_bytes(access: Access) -> int:
-    """Of the pages that were compiled, or that cite a source."""
-    paths = access.store.references.filter(role__in=[Role.COMPILED, Role.CITATION]).values("path")
-    size: int = access.memories().filter(path__in=paths).aggregate(size=Sum("head__size", default=0))["size"]
-    return size
