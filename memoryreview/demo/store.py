@@ -1,4 +1,4 @@
-"""The demo is an ordinary import of the folder beside this file, and an ordinary dream over it."""
+"""The demo is an ordinary import of the folder beside this file, then a check of one note and a dream."""
 
 from contextlib import ExitStack
 from pathlib import Path
@@ -11,6 +11,7 @@ from memoryreview.mirrors.importing import import_sources
 from memoryreview.mirrors.sources import from_disk
 from memoryreview.stores.access import Access, open_store, visible_stores
 from memoryreview.stores.manage import create_store
+from memoryreview.trust.results import start_check
 
 _NAME = "demo"
 _DESCRIPTION = "A made-up project's memory and sessions, for trying things out."
@@ -23,4 +24,5 @@ def open_demo(actor: Actor) -> tuple[Access, Dream | None]:
             return open_store(actor, store.id), None
         access = create_store(actor, _NAME, _DESCRIPTION)
         import_sources(access, [from_disk(Path(__file__).parent / "project", closing)])
+        start_check(access, ["/project_database.md"])
         return access, start_dream(access)
