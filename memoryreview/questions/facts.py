@@ -38,7 +38,9 @@ _DATE = regex.compile(
 )
 _ISO_DATE = regex.compile(r"(\d{4})[-/](0[1-9]|1[0-2])[-/](\d\d)")
 _BY_START = {month[:3]: month for month in _MONTHS}
-_SHORT_MONTH = regex.compile(rf"(?<=\d )(?:{'|'.join(_BY_START)}|sept)(?= )|(?<= )(?:{'|'.join(_BY_START)}|sept)(?= \d)")
+_SHORT_MONTH = regex.compile(
+    rf"(?<=\d )(?:{'|'.join(_BY_START)}|sept)(?= )|(?<= )(?:{'|'.join(_BY_START)}|sept)(?= \d)"
+)
 
 
 class Wording:

@@ -40,7 +40,9 @@ class Material:
 
     def masked(self) -> "Material":
         """For a model. A secret could not be recognised once it is cut into pieces; sources are stored masked."""
-        planned = [replace(f, before=f.before and mask(f.before), after=f.after and mask(f.after)) for f in self.planned]
+        planned = [
+            replace(f, before=f.before and mask(f.before), after=f.after and mask(f.after)) for f in self.planned
+        ]
         return replace(self, notes=[Text(text.name, mask(text.body)) for text in self.notes], planned=planned)
 
 
