@@ -27,6 +27,7 @@ from memoryreview.review.undoing import plans
 from memoryreview.stores.access import open_store
 from memoryreview.stores.writes import Write
 from memoryreview.transcripts.sessions import report_session
+from memoryreview.trust.results import start_check
 from memoryreview.worker.running import see_through
 from tests.support.cast import PASSWORD, apply_accepted, client_of, judge, put, suggest
 
@@ -106,6 +107,11 @@ ROUTES = [
     (f"GET {S}/export.zip", None, MEMBERS),
     (f"GET {S}/files/?q=words", None, MEMBERS),
     (f"GET {S}/files/team/a.md", None, AUDITORS),
+    (f"POST {S}/files/team/a.md", {"days": "30"}, OWNERS),
+    (f"POST {S}/files/team/a.md", {"confirm": "{head}"}, OWNERS),
+    (f"GET {S}/trust/", None, MEMBERS),
+    (f"POST {S}/trust/", {}, REVIEWERS),
+    (f"GET {S}/checks/{{check}}/", None, AUDITORS),
     (f"GET {S}/new/", None, f"{REVIEWERS} limited"),
     (f"POST {S}/new/", {"path": "/team/new.md", "content": "new"}, OWNERS),
     (f"POST {S}/new/", {"path": "/team/new.md", "content": "new", "propose": ""}, REVIEWERS),
@@ -255,6 +261,7 @@ def world(admin, agent, member, claude_project):
     see_through(run := start_run(owner).dream)
     judge(owner, "accept", applied := suggest(owner, {"/team/applied.md": PRIVATE}, PRIVATE))
     apply_accepted(owner)
+    see_through(check := start_check(owner))
     judge(owner, "accept", suggest(owner, {"/team/b.md": PRIVATE}, PRIVATE))
     proposal = suggest(owner, {"/team/c.md": PRIVATE}, PRIVATE)
     upload = Upload.objects.create(id="upl_1", store=admin.store, files=[], **by(owner.actor))
@@ -278,6 +285,7 @@ def world(admin, agent, member, claude_project):
         "dream": dream.id,
         "question": owner.store.questions.get().id,
         "run": run.id,
+        "check": check.id,
         "waiting_dream": start_dream(owner).id,
         "proposal": proposal.id,
         "own_proposal": suggest(open_store(clients["propose"].key.actor, admin.store.id), {"/team/d.md": "d"}).id,

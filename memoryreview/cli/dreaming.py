@@ -8,11 +8,12 @@ from memoryreview.cli.common import Result, count, prints
 from memoryreview.cli.reviewing import headline
 from memoryreview.dreams.control import dreamable_stores, start_dream
 from memoryreview.dreams.ledger import usage_of
-from memoryreview.dreams.models import Dream
+from memoryreview.dreams.models import Dream, Mode
 from memoryreview.jobs.models import Status
 from memoryreview.review.models import Proposal
 from memoryreview.review.queue import RISKIEST_FIRST, proposals_json
-from memoryreview.stores.access import find_store
+from memoryreview.stores.access import find_store, open_store
+from memoryreview.trust.results import results_json, start_check
 from memoryreview.worker.running import see_through
 
 
@@ -21,14 +22,26 @@ from memoryreview.worker.running import see_through
 @click.option("--all", "everywhere", is_flag=True, help="Every store, one after another.")
 @click.option("--session", "sessions", multiple=True, metavar="ID", help="Read only these, from their start.")
 @click.option("--instructions", default="", help="For Claude, where the store allows it.")
+@click.option("--check", is_flag=True, help="Check the notes against the transcripts instead.")
+@click.option("--path", "paths", multiple=True, metavar="PATH", help="With --check: only these files or folders.")
 @prints
-def dream(store: str | None, everywhere: bool, sessions: tuple[str, ...], instructions: str) -> Result:
+def dream(
+    store: str | None,
+    everywhere: bool,
+    sessions: tuple[str, ...],
+    instructions: str,
+    check: bool,
+    paths: tuple[str, ...],
+) -> Result:
+    if (sessions or instructions) if check else paths:
+        raise click.UsageError("--path goes with --check; --session and --instructions go without it.")
     if bool(store) == everywhere:
         raise click.UsageError("Give either --store or --all.")
     stores = [find_store(operator(), store)] if store else dreamable_stores(operator())
     ended = []
     for access in stores:
-        see_through(job := start_dream(access, sessions or None, instructions))
+        job = start_check(access, paths) if check else start_dream(access, sessions or None, instructions)
+        see_through(job)
         ended.append((job, list(Proposal.objects.filter(dream_id=job.id).order_by(*RISKIEST_FIRST))))
     data = [_json(*each) for each in ended]
     faults = [
@@ -50,11 +63,25 @@ def _json(job: Dream, made: list[Proposal]) -> dict[str, Any]:
         "left_out": job.left_out,
         "dropped": [{"title": title, "why": why} for title, why in job.dropped],
         "proposals": proposals_json(made),
-    }
+    } | ({"passages": _checked(job)} if job.mode == Mode.CHECK else {})
+
+
+def _checked(job: Dream) -> list[dict[str, Any]]:
+    return results_json(open_store(operator(), job.store_id), job)
 
 
 def _lines(job: Dream, made: list[Proposal]) -> Iterator[str]:
     if job.status == Status.COMPLETED:
+        if job.mode == Mode.CHECK:
+            yield from _check_lines(job)
         yield from (*map(headline, made), *job.left_out)
         held = f" {sum(job.held_back.values()):,} more wait for the next dream." if job.held_back else ""
         yield f"The dream on {job.store.name} made {count(len(made), 'proposal')}.{held}"
+
+
+def _check_lines(job: Dream) -> Iterator[str]:
+    for found in _checked(job):
+        for quoted in found["evidence"]:
+            yield f"{found['path']}:{found['line']}  {found['verdict']}: “{' '.join(quoted['quote'].split())}”"
+    totals, rest = job.totals, job.totals.no_evidence
+    yield f"{totals.supported:,} supported, {totals.contradicted:,} contradicted, {rest:,} with no evidence."

@@ -33,8 +33,9 @@ def serve(host: str, port: int, demo: bool, processes: int, no_worker: bool) -> 
 
     address = _free_address(host, port)
     prepare_database()
-    if demo and (dream := open_demo(operator())[1]):
-        see_through(dream)
+    if demo and (first := open_demo(operator())[1]):
+        for dream in first.store.dreams.order_by("created_at"):
+            see_through(dream)
     shown = "127.0.0.1" if address in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
     url = settings.PUBLIC_URL or f"http://{shown}:{port}"
     click.echo(f"memoryreview is at {url}/ and keeps its data in {settings.HOME}")

@@ -4,11 +4,12 @@ from django.utils.safestring import SafeString
 from markdown_it import MarkdownIt
 
 from memoryreview.text.document import Document
+from memoryreview.web.margin import Marks, mark_tokens
 
 _parser = MarkdownIt("js-default", {"breaks": True}).disable("image")
 
 
-def render_note(document: Document, store_root: str) -> SafeString:
+def render_note(document: Document, store_root: str, marks: Marks | None = None) -> SafeString:
     tokens = _parser.parse("".join(document.lines[document.body_start :]))
     for token in (inner for block in tokens for inner in (block, *(block.children or ()))):
         token.attrs.pop("style", None)  # A table's alignment, which the content security policy would refuse.
@@ -18,4 +19,5 @@ def render_note(document: Document, store_root: str) -> SafeString:
             token.attrs["rel"] = "noreferrer nofollow"
             if (target := str(token.attrs["href"])).startswith("/") and not target.startswith("//"):
                 token.attrs["href"] = store_root + target[1:]
+    mark_tokens(tokens, marks or {}, document.body_start)
     return SafeString(_parser.renderer.render(tokens, _parser.options, {}))

@@ -20,6 +20,7 @@ from memoryreview.web.views import (
     sessions,
     stores,
     undoing,
+    trust,
 )
 
 store_patterns = [
@@ -34,6 +35,8 @@ store_patterns = [
     path("export.zip", imports.export, name="export"),
     path("files/", files.listing, name="files"),
     path("files/<path:name>", files.read, name="file"),
+    path("trust/", trust.overview, name="trust"),
+    path("checks/<dream_id>/", trust.check, name="check"),
     path("new/", files.edit, name="new-file"),
     path("edit/<path:name>", files.edit, name="edit-file"),
     path("history/", history.events, name="history"),

@@ -19,6 +19,7 @@ from memoryreview.review.decide import add_comment
 from memoryreview.review.drafts import Quote
 from memoryreview.review.queue import pending
 from memoryreview.stores.manage import configure, create_store
+from memoryreview.trust.results import start_check
 from memoryreview.web.urls import store_patterns
 from memoryreview.worker.running import see_through
 from tests.support.cast import PASSWORD, apply_accepted, client_of, converse, files, judge, put, suggest
@@ -49,6 +50,7 @@ def fill(owner, batch=""):
     see_through(dream := start_dream(owner))
     add_question(owner, MARKUP + batch, [MARKUP])
     see_through(run := start_run(owner).dream)
+    see_through(check := start_check(owner))
     client_of(owner).post(url(owner, "import"), {"files": SimpleUploadedFile(MARKUP, b"\xff")})
     see_through(upload := Upload.objects.latest("id"))
     hosted = owner.store.hosted_versions.create(
@@ -65,6 +67,7 @@ def fill(owner, batch=""):
         "dream": dream.id,
         "question": owner.store.questions.latest("position").id,
         "question-run": run.id,
+        "check": check.id,
         "proposal": waiting.id,
         "blame": f"{path[1:]}0",
         "redo": waiting.id,
@@ -73,6 +76,7 @@ def fill(owner, batch=""):
         "restore-version": changeset.versions.latest("number").id,
         "withdraw": session.id,
     }
+    client_of(owner).get(url(owner, "trust"))  # The first look after a change counts it.
     names = [pattern.name for pattern in store_patterns if pattern.name != "delete-store"]
     queries = {
         "compare": "?from=2020-01-01&view=split",

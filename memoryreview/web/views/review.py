@@ -20,6 +20,7 @@ from memoryreview.review.models import OPEN, Proposal, State, Verdict
 from memoryreview.review.plan import ideas_of, out_of_date
 from memoryreview.stores.access import Access, Right
 from memoryreview.text.typed import as_edited
+from memoryreview.trust.fixes import effect_of
 from memoryreview.web.diffs import FileDiff
 from memoryreview.web.pages import one, store_page, store_view
 from memoryreview.web.quotes import in_context
@@ -127,6 +128,7 @@ def _details(request: HttpRequest, access: Access, current: Proposal) -> dict[st
         "proposal": current,
         "diffs": diffs,
         "quotes": in_context(access, current.evidence),
+        "effect": effect_of(access, current),
         "out_of_date": why_stale,
         "since": [FileDiff.under(file) for file in since(access, current) if file.has_changed] if is_stale else (),
         "rivals": queue.visible_proposals(access) & queue.rivals(current) if current.question else (),
