@@ -18,7 +18,7 @@ from memoryreview.dreams.local.vocabulary import terms, wording
 from memoryreview.review.drafts import Draft, Kind
 from memoryreview.text.passages import Form, Passage
 from memoryreview.text.patch import Edit
-from memoryreview.text.words import WORD, shorten
+from memoryreview.text.words import WORD, is_unspaced, shorten
 
 _LONGEST_SENTENCE = 1000
 _UNKNOWN_ORDER = "It is not known whether the note or this conversation came first. Check which one is current."
@@ -149,8 +149,19 @@ def _difference(before: str, after: str) -> tuple[str, str]:
 
 
 def _carried_over(summary: str, before: str, after: str) -> str:
-    """Makes the same swap in a description or an index hook that repeats the sentence."""
-    old, new = _difference(before, after)
+    """Makes the same swaps in a description or an index hook that repeats the sentence, or a part of it."""
     head, mark, hook = summary.partition(")" if "](" in summary else ":")
-    is_repeat = old and terms(old) <= terms(hook) and terms(hook) & (terms(before) - terms(old))
-    return head + mark + hook.replace(old, new) if is_repeat and new and hook.count(old) == 1 else summary
+    for old, new in _swaps(before, after):
+        is_repeat = old and terms(old) <= terms(hook) and terms(hook) & (terms(before) - terms(old))
+        if is_repeat and new and hook.count(old) == 1:
+            hook = hook.replace(old, new)
+    return head + mark + hook
+
+
+def _swaps(before: str, after: str) -> list[tuple[str, str]]:
+    """Word for word where as many words come as go, since a summary may hold the day and not the hour."""
+    old, new = _difference(before, after)
+    olds, news = WORD.findall(old), WORD.findall(new)
+    pairs = [pair for pair in zip(olds, news, strict=False) if pair[0] != pair[1]]
+    is_aligned = len(pairs) < len(olds) == len(news) and {a for a, _ in pairs}.isdisjoint(b for _, b in pairs)
+    return pairs if is_aligned and not is_unspaced(old) else [(old, new)]
