@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from memoryreview import db
 from memoryreview.dreams.dreaming import learn
+from memoryreview.dreams.policy import guidelines_of
 from memoryreview.dreams.run import MAX_PROPOSALS, Run
 from memoryreview.dreams.snapshot import Phase
 from memoryreview.errors import Invalid
@@ -83,7 +84,9 @@ class Compilation:
         if claude and due and self._room:
             from memoryreview.wiki.writing import Writer  # The SDK is slow to import.
 
-            writer = Writer(claude, self._run.policy.guidelines, self._run.dream.instructions, self._run.dream.left_out)
+            writer = Writer(
+                claude, guidelines_of(self._run.access), self._run.dream.instructions, self._run.dream.left_out
+            )
             new = [source for source in due if source.name not in keys and not source.deleted_at][: self._room]
             for key, title, names in writer.plan(self._texts(new), titles):
                 keys |= dict.fromkeys(names, key)
