@@ -21,7 +21,6 @@ from benchmarks.drill.site import Site
 from benchmarks.drill.traffic import Mix, Traffic
 from benchmarks.drill.web import NO_ANSWER
 
-REVIEWERS = 4
 _WARM_UP_SECONDS = 5
 _CLIENTS = "SELECT count(*) - 1 FROM pg_stat_activity WHERE backend_type = 'client backend'"
 
@@ -63,9 +62,7 @@ def measure(site: Site, traffic: Traffic, seconds: float) -> None:
 
 def deadlocks(site: Site) -> int:
     """A connection may keep its count to itself until it ends, so this stops the installation."""
-    for name in (*site.webs, *site.workers):
-        site.programs[name].lock.acquire()
-        site.programs[name].stop()
+    site.retire(*site.webs, *site.workers)
     time.sleep(1)
     return int(site.sql("SELECT sum(deadlocks) FROM pg_stat_database")[0][0])
 
@@ -77,10 +74,10 @@ def deadlocks(site: Site) -> int:
 @click.option("--rest", default=0.0, show_default=True, help="Mean seconds between one agent's actions.")
 @click.option("--port", default=8170, show_default=True, help="It takes the first free ports from here.")
 def main(agents: int, stores: int, seconds: int, rest: float, port: int) -> None:
-    mix = Mix(read=55, search=15, write=26, propose=2, report=2, long_sessions=0.05, rest=rest)
+    mix = Mix(read=55, search=15, write=26, propose=2, report=2, long_sessions=0.05, topics=20, rest=rest)
     with tempfile.TemporaryDirectory() as logs, scratch_site(True, Path(logs), port) as site:
-        traffic, stuck = Traffic(site.web_ports, site.start(stores, agents), mix, REVIEWERS, seed=1), []
-        print(f"{agents} agents and {REVIEWERS} reviewers in {stores} stores, for {seconds} s", flush=True)
+        traffic, stuck = Traffic(site.web_ports, site.start(stores, agents), mix, stores, seed=1), []
+        print(f"{agents} agents and {stores} reviewers in {stores} stores, for {seconds} s", flush=True)
         measure(site, traffic, seconds)
         print(work_done(site, traffic), flush=True)
         statuses = Counter(traffic.tally.statuses)
@@ -91,7 +88,7 @@ def main(agents: int, stores: int, seconds: int, rest: float, port: int) -> None
             stuck.append(str(error))
         wrong = findings(site, traffic) | {
             "waits in vain": stuck,
-            "tracebacks in the logs": site.log_lines("Traceback"),
+            "errors in the logs": site.log_lines('"level":"error"'),
         }
         counts = {
             "5xx answers": sum(times for status, times in statuses.items() if status >= 500),

@@ -91,7 +91,7 @@ def stuck_jobs(site: Site, done: Acknowledged) -> Iterator[str]:
 
 def broken_chains(site: Site, done: Acknowledged) -> Iterator[str]:
     if (verified := site.run("verify")).returncode:
-        yield (verified.stdout + verified.stderr).strip()[:2000]
+        yield from (verified.stdout + verified.stderr).splitlines() or ["`verify` failed in silence."]
 
 
 CHECKS = {

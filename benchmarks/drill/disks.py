@@ -1,14 +1,14 @@
 """Two ways to leave the installation without room. Neither fills a real disk."""
 
 import resource
+import shutil
 import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-import psutil
-
 from benchmarks.drill.site import Site
+from tests.support.services import unprivileged
 
 _MEGABYTES = 768
 
@@ -28,7 +28,7 @@ def small_disk(folder: Path, may_mount: bool) -> Iterator[None]:
 def method(site: Site) -> str:
     if site.data.is_mount():
         return "tmpfs"
-    return "file-size limit" if hasattr(psutil.Process, "rlimit") else ""
+    return "file-size limit" if shutil.which("prlimit") else ""
 
 
 @contextmanager
@@ -57,14 +57,14 @@ def _limited(site: Site) -> Iterator[None]:
     """No process that writes to the database may write past the first kilobyte of any file."""
 
     def limit(size: int) -> None:
-        for name in ["postgresql"] if site.team else site.programs:
+        # As the processes' own user, and twice, for a child that was born during the first pass.
+        for name in (["postgresql"] if site.team else list(site.programs)) * 2:
             for process in site.programs[name].family():
-                with suppress(psutil.NoSuchProcess):
-                    process.rlimit(resource.RLIMIT_FSIZE, (size, hard))
+                command = ["prlimit", f"--pid={process.pid}", f"--fsize={size}:"]
+                subprocess.run(command, capture_output=True, **(unprivileged() if site.team else {}))
 
-    usual, hard = resource.getrlimit(resource.RLIMIT_FSIZE)
     limit(1024)
     try:
         yield
     finally:
-        limit(usual)
+        limit(resource.getrlimit(resource.RLIMIT_FSIZE)[0])

@@ -60,14 +60,17 @@ class Faults:
 
     def freeze_worker(self) -> bool:
         """It has struck once the other worker has taken a job over. The frozen one then wakes, and goes on."""
+
+        def was_taken_over() -> bool:
+            # Which job is its own is unknown, so none may be left as it was.
+            attempts = dict(self.site.peek("SELECT id, attempt FROM jobs_job WHERE attempt > 1"))
+            taken = any(attempts.get(job, 0) > attempt for job, attempt in before.items())
+            return taken and not before.items() & self._running().items()
+
         frozen = self._signal_next_to_ask(signal.SIGSTOP)
         try:
             before = self._running()
-            attempts = "SELECT id, attempt FROM jobs_job WHERE attempt > 1"
-            return bool(frozen) and happens(
-                lambda: any(attempt > before.get(job, attempt) for job, attempt in self.site.peek(attempts)),
-                6 * self.site.lease,
-            )
+            return bool(frozen) and happens(was_taken_over, _AIMING_SECONDS)
         finally:
             send(signal.SIGCONT, frozen)
 

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from pathlib import Path
 
 from benchmarks.drill import checks
@@ -18,8 +19,9 @@ from benchmarks.drill.traffic import Mix, Traffic
 from benchmarks.drill.web import Failed
 
 STORES, AGENTS, REVIEWERS = 3, 6, 2
-MIX = Mix(read=0, search=1, write=14, propose=3, report=1, long_sessions=0.2, rest=0.25)
+MIX = Mix(read=0, search=1, write=14, propose=3, report=1, long_sessions=0.2, topics=1, rest=0.25)
 _TRIES = 5
+_BOTH_APPLIED = "SELECT count(DISTINCT actor_kind) FROM review_proposal WHERE state = 'applied'"
 
 
 @dataclass
@@ -41,19 +43,20 @@ def scratch_site(team: bool, logs: Path, first_port: int, lease: float = 30, may
         shutil.rmtree(data, ignore_errors=True)
 
 
-def drill(site: Site, count: int | None, seed: int) -> Outcome:
-    """Until `count` faults have struck; for None, one of each kind."""
+def drill(site: Site, count: int | None, seed: int, only: str = "") -> Outcome:
+    """Until `count` faults have struck; for None, one of each kind. `only` is a part of the kinds' names."""
     traffic = Traffic(site.web_ports, site.start(STORES, AGENTS), MIX, REVIEWERS, seed)
     faults, struck, stuck = Faults(site, traffic, seed), Counter[str](), []
-    rounds = count or 1
-    order = [kind for _ in range(rounds) for kind in faults.random.sample(list(faults.kinds), len(faults.kinds))]
+    if not (kinds := [kind for kind in faults.kinds if only.lower() in kind.lower()]):
+        raise SystemExit(f"No fault of this set-up has {only!r} in its name: {'; '.join(faults.kinds)}")
+    order = [kind for _ in range(count or 1) for kind in faults.random.sample(kinds, len(kinds))]
     try:
         with traffic.flowing():
             for kind in order[:count]:
                 if not any(_inject(faults, kind) for _ in range(_TRIES)):
                     raise Stuck(f"In {_TRIES} tries, this was never seen to strike: {kind}.")
                 struck[kind] += 1
-            wait_for(lambda: traffic.done.applies and traffic.done.sessions, "an apply and a session")
+            wait_for(lambda: site.peek(_BOTH_APPLIED) == [(2,)], "an agent's proposal and a dream's to be applied")
         settle(site, traffic)
     except Stuck as error:
         stuck.append(str(error))
@@ -63,7 +66,9 @@ def drill(site: Site, count: int | None, seed: int) -> Outcome:
 def _inject(faults: Faults, kind: str) -> bool:
     """It waits only for writes to go on, so the next fault often comes while workers are still recovering."""
     time.sleep(faults.random.uniform(0, 1))
-    has_struck = faults.kinds[kind]()
+    began, has_struck = datetime.now(UTC), faults.kinds[kind]()
+    with (faults.site.logs / "faults.log").open("a") as log:
+        print(f"{began:%T} to {datetime.now(UTC):%T}", kind, *["(missed)"] * (not has_struck), file=log)
     writes = faults.traffic.done.writes
     before = len(writes)
     wait_for(lambda: len(writes) > before + 1, f"writes to go on after: {kind}")
@@ -99,7 +104,8 @@ def work_done(site: Site, traffic: Traffic) -> str:
         f"Acknowledged: {len(done.writes):,} writes, {len(done.sessions):,} sessions, "
         f"{len(done.proposals):,} proposals, {len(done.acceptances):,} acceptances, "
         f"{len(set(done.applies)):,} applies.\n"
-        f"Dreams: {dreams.get('completed', 0):,} completed, {dreams.get('failed', 0):,} failed, {again:,} taken over."
+        f"Dreams: {dreams.get('completed', 0):,} completed, {dreams.get('canceled', 0):,} canceled, "
+        f"{dreams.get('failed', 0):,} failed; {again:,} were taken over."
     )
 
 

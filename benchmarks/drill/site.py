@@ -107,6 +107,12 @@ class Site(ExitStack):
         self.callback(thread.join)
         self.callback(over.set)
 
+    def retire(self, *names: str) -> None:
+        """Stops them for good."""
+        for name in names:
+            self.programs[name].lock.acquire()
+            self.programs[name].stop()
+
     def worker_process(self, name: str) -> list[psutil.Process]:
         """Empty while it is down."""
         try:
@@ -116,7 +122,10 @@ class Site(ExitStack):
 
     def run(self, *arguments: str) -> subprocess.CompletedProcess[str]:
         env = self.env | self.model_env("command")
-        return subprocess.run([*COMMAND, *arguments], env=env, cwd=self.logs, capture_output=True, text=True)
+        done = subprocess.run([*COMMAND, *arguments], env=env, cwd=self.logs, capture_output=True, text=True)
+        with (self.logs / "commands.log").open("a") as log:
+            log.write(done.stderr)
+        return done
 
     def sql(self, statement: str) -> list[Any]:
         """Straight to the database, so that the checks do not rest on the code that they check."""

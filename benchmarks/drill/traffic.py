@@ -39,6 +39,8 @@ class Mix:
     report: float
     long_sessions: float
     """The share that take a dream several batches."""
+    topics: int
+    """In each store. Agents with the same topic write to the same files, and so collide."""
     rest: float
 
 
@@ -46,8 +48,7 @@ class Agent:
     def __init__(self, client: Client, store: str, done: Acknowledged, mix: Mix, seed: str) -> None:
         self.client, self.store, self.done, self.mix, self.random = client, store, done, mix, random.Random(seed)
         self.pages = {"written": 0, "reviewed": 0}
-        # Agents share a few topics, so that some writes collide.
-        self.topic = self.random.randrange(3)
+        self.topic = self.random.randrange(mix.topics)
 
     def step(self) -> float:
         actions = (self.read, self.search, self.write, self.propose, self.report)
@@ -101,9 +102,11 @@ class Reviewer:
 
     def __init__(self, client: Client, keys: dict[str, str], done: Acknowledged, seed: str) -> None:
         self.client, self.keys, self.done, self.random = client, keys, done, random.Random(seed)
+
+    def sign_in(self) -> None:
         form = {"username": REVIEWER, "login": REVIEWER, "password": PASSWORD}
-        client.page("sign in", "/accounts/login/")
-        if not client.page("sign in", "/accounts/login/", form).location:
+        self.client.page("sign in", "/accounts/login/")
+        if not self.client.page("sign in", "/accounts/login/", form).location:
             raise RuntimeError("The reviewer could not sign in.")
 
     def step(self) -> float:
@@ -112,7 +115,9 @@ class Reviewer:
             self._decide(store, proposal)
         self._apply(store)
         if self.random.random() < 0.2:
-            self.dream(store)
+            dream = self.dream(store)
+            if self.random.random() < 0.1:
+                self.client.page("cancel a dream", f"/stores/{store}/dreams/{dream}/", {})
         return self.random.uniform(0, 0.4)
 
     def _decide(self, store: str, proposal: dict[str, Any]) -> None:
@@ -150,6 +155,9 @@ class Traffic:
 
         self.agents = [Agent(client(key), store, self.done, mix, f"{seed} {n}") for n, (store, key) in enumerate(seats)]
         self.reviewers = [Reviewer(client(), self.keys, self.done, f"{seed} r{n}") for n in range(reviewers)]
+        self.reviewers[0].sign_in()
+        for reviewer in self.reviewers[1:]:
+            reviewer.client.cookies.update(self.reviewers[0].client.cookies)
 
     @contextmanager
     def flowing(self) -> Iterator[None]:

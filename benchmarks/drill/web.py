@@ -82,7 +82,8 @@ class Client:
             self.tally.statuses[status] += 1
             if status != NO_ANSWER:
                 self.tally.seconds[what].append(time.perf_counter() - start)
-            if status >= 400 and status not in (404, 409, 503):
+            # A dream may have ended before it could be cancelled.
+            if status >= 400 and status not in (409, 503) and not (what == "cancel a dream" and status < 500):
                 self.tally.odd[f"{status} to {what}"] += 1
         if not 200 <= status < 400:
             raise Failed(status)

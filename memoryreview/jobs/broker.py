@@ -29,6 +29,8 @@ def celery_app(url: str) -> Any:
         broker_transport_options={"max_retries": 0, "socket_connect_timeout": 2, "socket_timeout": 2},
         broker_connection_max_retries=None,
         worker_disable_prefetch=True,
+        # The acknowledgement wakes the worker's loop. Without it, a thread that is free idles for up to a second.
+        task_acks_late=True,
         worker_enable_remote_control=False,
         worker_hijack_root_logger=False,
         worker_redirect_stdouts=False,

@@ -11,7 +11,13 @@ from django.db.backends.signals import connection_created
 from memoryreview import db
 from memoryreview.jobs.leases import LEASE
 
-_SILENCE = 4 * LEASE
+_LIMITS = {
+    "idle_in_transaction_session_timeout": f"{4 * LEASE // timedelta(milliseconds=1)}ms",
+    # The system's own default is two hours.
+    "tcp_keepalives_idle": "60",
+    "tcp_keepalives_interval": "10",
+    "tcp_keepalives_count": "6",
+}
 
 
 @contextmanager
@@ -34,14 +40,14 @@ def leads(duty: str) -> bool:
 
 
 def let_go_when_frozen() -> None:
-    """Has PostgreSQL end a transaction in which this process falls silent, so that it cannot lock a store for ever."""
+    """Has PostgreSQL free this process's locks if it falls silent in a transaction, or its host vanishes."""
     if connection.vendor != "sqlite":
         connection_created.connect(_limit_silence)
 
 
 def _limit_silence(**_: object) -> None:
-    limit = f"{_SILENCE // timedelta(milliseconds=1)}ms"
-    db.fetch("SELECT set_config('idle_in_transaction_session_timeout', %s, false)", [limit])
+    settings = "SELECT set_config(name, value, false) FROM unnest(%s::text[], %s::text[]) AS given (name, value)"
+    db.fetch(settings, [list(_LIMITS), list(_LIMITS.values())])
 
 
 def _number(name: str) -> int:
