@@ -4,11 +4,14 @@ import fcntl
 import os
 import secrets
 import tempfile
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from platformdirs import user_data_path
+
+_KEY_FILE = "secret-key"
 
 
 def private_home() -> Path:
@@ -30,13 +33,23 @@ def folder_locked(folder: Path) -> Iterator[None]:
         os.close(descriptor)
 
 
-def secret_key(home: Path) -> str:
-    path = home / "secret-key"
+def secret_key(home: Path, if_new: str = "") -> str:
+    path = home / _KEY_FILE
     if not path.exists():
         # Linking a finished file into place lets processes that start together agree on one key.
         with tempfile.NamedTemporaryFile("w", dir=home) as draft, suppress(FileExistsError):
-            draft.write(secrets.token_urlsafe(50))
+            draft.write(if_new or secrets.token_urlsafe(50))
             draft.flush()
             os.fsync(draft.fileno())
             path.hardlink_to(draft.name)
     return path.read_text().strip()
+
+
+def adopt_secret_key(home: Path, key: str) -> None:
+    """The key that was there is set aside, in case another database needs it."""
+    while secret_key(home, key) != key:
+        (home / _KEY_FILE).rename(home / f"{_KEY_FILE}.replaced-{time.time_ns()}")
+
+
+def secret_key_is_given() -> bool:
+    return bool(os.environ.get("MEMORYREVIEW_SECRET_KEY"))

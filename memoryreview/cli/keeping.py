@@ -17,11 +17,14 @@ from django.utils import timezone
 from memoryreview.audit.actors import operator
 from memoryreview.cli.common import count, visible, wants_json
 from memoryreview.errors import Invalid
+from memoryreview.home import secret_key_is_given
 from memoryreview.operations import restore as restoring
 from memoryreview.operations.backup import back_up, new_file
 
 _json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 _STREAM = Path("-")
+_KEY_INSIDE = "It holds all text and the server's secret key, unencrypted. Guard it as you do the data folder."
+_KEY_LEFT_OUT = "It holds all text, unencrypted, but not MEMORYREVIEW_SECRET_KEY. Keep a copy of that elsewhere."
 
 
 @click.command()
@@ -46,6 +49,7 @@ def backup(file: Path, as_json: bool) -> None:
         f"Backed up {count(taken.rows, 'row')} to {file} ({taken.size / 2**20:,.1f} MB).",
         f"SHA-256 {taken.sha256}",
     ]
+    lines.append(_KEY_LEFT_OUT if secret_key_is_given() else _KEY_INSIDE)
     _report(data, lines, err=file == _STREAM)
 
 
@@ -62,10 +66,11 @@ def restore(file: Path, despite_faults: bool, as_json: bool) -> None:
         f"Restored {count(done.stores, 'store')} ({count(done.rows, 'row')}) as of {taken_at:%Y-%m-%d %H:%M:%S} UTC.",
         f"SHA-256 {done.sha256}",
         *(done.faults or ["Every chain and all content verify."]),
-        "Passwords and agents' keys work as before. Everyone has to sign in again.",
+        "Passwords and agents' keys work as before. Start or restart the server; everyone has to sign in again.",
     ]
     if not done.has_same_secret_key:
-        lines.append("The secret key here is a different one, so links that were sent out before need sending again.")
+        remedy = "Unset MEMORYREVIEW_SECRET_KEY" if done.header.secret_key else "Put it in MEMORYREVIEW_SECRET_KEY"
+        lines.append(f"Two-factor and notice channels need the old secret key, and this is another. {remedy}.")
     if done.links:
         lines.append(f"Syncing resumes for {count(done.links, 'linked place')} once a worker runs.")
     data = {

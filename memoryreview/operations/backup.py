@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import IO
 
 import msgspec
+from django.conf import settings
 from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
@@ -20,6 +21,7 @@ from memoryreview import db
 from memoryreview.accounts.people import require_admin
 from memoryreview.audit.actors import Actor
 from memoryreview.errors import Conflict, Invalid
+from memoryreview.home import secret_key_is_given
 from memoryreview.operations import archive
 from memoryreview.operations.tables import LEFT_OUT, Migration, Table, columns_of, read_rows, tables_after, unknown_to
 
@@ -33,6 +35,8 @@ class Header(msgspec.Struct):
     release: str
     taken_at: datetime
     database: str
+    secret_key: str
+    """Empty if the admin keeps it, in MEMORYREVIEW_SECRET_KEY. Second factors and channels are encrypted with it."""
     secret_key_mark: str
     migrations: list[Migration]
 
@@ -66,7 +70,9 @@ def back_up(actor: Actor, stream: IO[bytes]) -> Taken:
         if unknown := unknown_to(loader, applied):
             raise Invalid(f"The database has migration {unknown[0]}, from a later release. Back it up with that one.")
         taken = Taken(timezone.now())
-        header = Header(FORMAT, version("memoryreview"), taken.taken_at, connection.vendor, secret_key_mark(), applied)
+        key = "" if secret_key_is_given() else settings.SECRET_KEY
+        release = version("memoryreview")
+        header = Header(FORMAT, release, taken.taken_at, connection.vendor, key, secret_key_mark(), applied)
         taken.size, taken.sha256 = archive.write(stream, _chunks(header, tables_after(loader, applied), taken))
     return taken
 

@@ -7,6 +7,7 @@ from itertools import groupby
 from typing import IO, Any
 
 import msgspec
+from django.conf import settings
 from django.core.management import call_command
 from django.core.management.color import no_style
 from django.db import DataError, IntegrityError, connection, transaction
@@ -17,6 +18,7 @@ from memoryreview import db
 from memoryreview.accounts.people import require_admin
 from memoryreview.audit.actors import Actor
 from memoryreview.errors import Conflict, Invalid
+from memoryreview.home import adopt_secret_key, secret_key_is_given
 from memoryreview.jobs import leases
 from memoryreview.jobs.locks import alone_everywhere
 from memoryreview.jobs.models import Job, Status
@@ -44,7 +46,8 @@ class Restored:
 
     @property
     def has_same_secret_key(self) -> bool:
-        return self.header.secret_key_mark == secret_key_mark()
+        is_adopted = bool(self.header.secret_key) and not secret_key_is_given()
+        return is_adopted or self.header.secret_key_mark == secret_key_mark()
 
 
 def restore(actor: Actor, stream: IO[bytes], *, despite_faults: bool = False) -> Restored:
@@ -65,6 +68,8 @@ def restore(actor: Actor, stream: IO[bytes], *, despite_faults: bool = False) ->
                 )
             _index_files()
             _settle_jobs()
+            if header.secret_key:
+                adopt_secret_key(settings.HOME, header.secret_key)
             return Restored(
                 header, sha256, rows, Store.objects.filter(deleted_at=None).count(), Link.objects.count(), faults
             )

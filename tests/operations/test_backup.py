@@ -103,6 +103,8 @@ def move_under_load(source, server, key, store, target):
     restored = target.run("restore", file)
     assert (restored["rows"], restored["sha256"], restored["faults"]) == (taken["rows"], taken["sha256"], [])
 
+    assert (target.home / "secret-key").read_text() == (source.home / "secret-key").read_text()
+
     old, new = everything(source), everything(target)
     assert set(before) <= {memory["path"] for memory in new["stores_memory"].values()}
     head = new["stores_store"][store]
@@ -129,6 +131,7 @@ def journey(install):
     """From SQLite to PostgreSQL and back, each time from a server that is being written to."""
     first, second, third = install(), install("postgresql"), install()
     server = first.serve("--demo")
+    third.run("verify")  # A database that has been set up, but not used, can be restored into.
     key = first.add_key("writer", "--admin")
     proposals = first.run("proposals", "--store", "demo")["proposals"]
     first.run("accept", *(proposal["id"] for proposal in proposals[:3]))
@@ -247,6 +250,13 @@ def test_a_backup_from_a_later_release_is_refused(small, tmp_path):
     for old, new in ((b'"0001_initial"', b'"0099_later"'), (b'"memoryreview_backup":1', b'"memoryreview_backup":2')):
         with pytest.raises(Invalid, match="Upgrade memoryreview"):
             restore(operator(), io.BytesIO(rewritten(file, lambda text: text.replace(old, new))))  # noqa: B023
+
+
+def test_a_secret_key_that_the_admin_keeps_stays_out(admin, settings, monkeypatch):
+    monkeypatch.setenv("MEMORYREVIEW_SECRET_KEY", settings.SECRET_KEY)
+    back_up(operator(), stream := io.BytesIO())
+    with archive.lines(stream) as lines:
+        assert settings.SECRET_KEY.encode() not in b"".join(lines)
 
 
 def test_restore_never_overwrites_and_both_take_an_admin(small, owner):
