@@ -13,7 +13,6 @@ from memoryreview.cli.exports import checkpoint_option
 from memoryreview.review.log import json_lines
 from memoryreview.review.verify import audited_store, checkpoint_of_all, people_chain, prove, store_chain, verify_all
 from memoryreview.stores.access import find_store
-from memoryreview.web.spreadsheet import csv_log
 
 one_store_option = click.option("--store", metavar="S", help="Only this store's chain.")
 
@@ -54,6 +53,8 @@ def checkpoint(store: str | None, as_json: bool) -> None:
 @prints
 def audit(file: Path | None, store: str | None, people: bool, kind: str | None) -> Result:
     """Without FILE it goes to standard output. CSV is for reading; JSON Lines is for `verify-export`."""
+    from memoryreview.web.spreadsheet import csv_log  # Its sentences load every page.
+
     if bool(store) == people:
         raise click.UsageError("Give --store or --people.")
     if wants_json() and not file:

@@ -1,4 +1,4 @@
-"""Where a store's text can be. Every text and JSON column of every table that belongs to it counts, unless named here."""
+"""Where a store's text can be. Every text and JSON column of its tables counts, unless it is named here."""
 
 import re
 from collections.abc import Callable, Mapping
@@ -68,7 +68,8 @@ def text_columns() -> Mapping[type[Model], list[Column]]:
             column
             for column in model._meta.concrete_fields
             if holds_text(column)
-            and not (column.primary_key or column.choices or _OWN_WORDS.fullmatch(column.name))
+            and not (column.primary_key or column.choices)
+            and (isinstance(column, TextField) or not _OWN_WORDS.fullmatch(column.name))
             and column.name not in (*_KEPT.get(model._meta.label, ()), *_KEPT.get(column.model._meta.label, ()))
         ]
         for model in store_tables()

@@ -33,7 +33,8 @@ _BATCH = 100
 
 def in_batches(model: type[Model], ids: Iterable[object]) -> Iterator[list[Any]]:
     for chunk in db.chunks(list(ids), _BATCH):
-        yield list(model._base_manager.filter(pk__in=chunk).order_by())
+        if rows := list(model._base_manager.filter(pk__in=chunk).order_by()):
+            yield rows
 
 
 def stop_jobs(store: Store, why: str, **which: object) -> None:

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 
 from django.db.models import Model
 
-from memoryreview import db
 from memoryreview.audit.models import Event
 from memoryreview.audit.verify import ROWS_AT_ONCE
 from memoryreview.redaction.columns import rewritten, text_columns
@@ -31,6 +30,7 @@ _NOUNS = {
     "stores.Store": "store setting",
     "transcripts.Message": "message in a session",
     "transcripts.Session": "session title",
+    "wiki.Reference": "entry in the index of links",
 }
 
 
@@ -98,7 +98,7 @@ def every_path(stores: Iterable[Store]) -> Iterator[str]:
         yield from store.guards
         for model, columns in text_columns().items():
             for column in columns:
-                if isinstance(column, db.OrderedText):
+                if column.name in ("path", "prefix"):
                     yield from filter(None, rows_of(model, store).values_list(column.name, flat=True).iterator())
 
 

@@ -7,11 +7,10 @@ import msgspec
 
 from memoryreview import db
 from memoryreview.review.checks import gist_of
-from memoryreview.review.decide import rivals
 from memoryreview.review.models import Proposal, State
 from memoryreview.review.plan import ideas_of, out_of_date
 from memoryreview.review.propose import WAITING
-from memoryreview.review.states import mark_stale, move
+from memoryreview.review.states import mark_stale, move, settle_rivals
 from memoryreview.stores.access import Access
 from memoryreview.stores.models import Store
 from memoryreview.text.document import bare, bare_lines
@@ -65,13 +64,13 @@ def reconsider(access: Access, proposals: Sequence[Proposal]) -> None:
     waiting = [proposal for proposal in proposals if proposal.state in WAITING and proposal.id in ideas]
     for proposal in waiting:
         if any(approval.proposal_seal != proposal.seal() for approval in proposal.approvals):
-            _reopen([proposal, *rivals(proposal).filter(state=State.SUPERSEDED)])
+            _reopen(proposal)
     mark_stale(access, waiting, out_of_date(access.store, [ideas[proposal.id] for proposal in waiting]))
 
 
-def _reopen(proposals: Sequence[Proposal]) -> None:
+def _reopen(proposal: Proposal) -> None:
     """What lands is what was reviewed, and this is no longer that."""
-    for proposal in proposals:
-        proposal.decision = proposal.earlier_approval = None
-        proposal.state_reason = "Text was redacted after the decision, so it needs another."
-    move(proposals, State.PENDING)
+    proposal.decision = proposal.earlier_approval = None
+    proposal.state_reason = "Text was redacted from it after it was accepted, so it needs another look."
+    move([proposal], State.PENDING)
+    settle_rivals(proposal)

@@ -105,7 +105,7 @@ def redact_text(stores: Sequence[Access], needle: Needle, reason: str) -> Outcom
 
 
 def _reach(stores: Sequence[Access]) -> Iterator[Access]:
-    """Whoever may redact the original may erase its copies. They are looked up late, since a dream may just have ended."""
+    """Whoever may redact the original may erase its copies. They are looked up late: a dream may just have ended."""
     for access in stores:
         access.require(Right.MANAGE)
     queue = [access.store for access in stores]

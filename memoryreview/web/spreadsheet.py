@@ -7,10 +7,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import UTC
 
+from memoryreview.audit.hashing import canonical
 from memoryreview.audit.models import Chain, Event
 from memoryreview.audit.verify import seals_in
 from memoryreview.redaction.models import Redaction
-from memoryreview.review.log import Subject, batches, subjects
+from memoryreview.review.log import Subject, batches, details_of, subjects
 from memoryreview.stores.access import Access, Right
 from memoryreview.text.document import BOM
 from memoryreview.text.hidden import HIDDEN, code_point
@@ -31,6 +32,8 @@ def csv_log(chain: Chain, access: Access | None = None) -> Iterator[bytes]:
     # The byte order mark tells Excel that this is UTF-8.
     yield BOM.encode() + _rows([COLUMNS])
     for events, _ in batches(chain):
+        for event in events:
+            event.details = canonical(details_of(event))
         about = subjects(access, events) if access else [[] for _ in events]
         reasons = _reasons(events) if is_whole else {}
         yield _rows(
