@@ -20,8 +20,10 @@ STOP_SECONDS = 3
 
 
 def web_process(parent: int, host: str, tallies: Tallies) -> Callable[..., Any]:
-    from memoryreview.wsgi import application
+    from memoryreview.wsgi import application  # isort: split
+    from memoryreview.jobs.locks import let_go_when_frozen
 
+    let_go_when_frozen()
     with folder_locked(settings.HOME):
         share(tallies)
     settings.ALLOWED_HOSTS.append(host)
