@@ -15,7 +15,6 @@ from memoryreview.accounts.standing import set_active, set_admin
 from memoryreview.audit.actors import operator
 from memoryreview.cli.common import Result, count, prints
 from memoryreview.errors import Invalid, NotFound
-from memoryreview.review.verify import verify_all
 from memoryreview.stores import invitations
 from memoryreview.stores.access import Access, find_store
 from memoryreview.stores.grants import DEFAULT_RIGHTS, grant
@@ -23,14 +22,6 @@ from memoryreview.text.content import decode
 from memoryreview.text.document import BOM
 
 _RIGHTS_HELP = "Any of read, propose, write and transcripts, with commas between; read,propose if left out."
-
-
-@click.command()
-@prints
-def verify() -> Result:
-    faults = verify_all(operator())
-    failure = f"{count(len(faults), 'fault')}. The first: {faults[0]}" if faults else ""
-    return Result({"ok": not faults, "faults": faults}, faults or ["Every chain and all content verify."], failure)
 
 
 _roles_option = click.option(

@@ -25,7 +25,11 @@ COMMANDS = {
     "questions": ("questions", "Keep questions, and score whether memory helps to answer them."),
     "revert": ("reviewing", "Take one applied proposal back out, keeping later edits."),
     "evaluate": ("evaluating", "Score an engine on files of dream cases."),
-    "verify": ("admin", "Check the audit chains, and all content against them."),
+    "verify": ("auditing", "Check the audit chains, and all content against them."),
+    "checkpoint": ("auditing", "Print the chains' heads, to check against later."),
+    "audit": ("auditing", "Export an audit log as CSV or JSON Lines."),
+    "verify-export": ("exports", "Check an exported audit log, with no database."),
+    "redact": ("redacting", "Erase a piece of text everywhere, or one version."),
     "backup": ("keeping", "Copy the whole installation to one file."),
     "restore": ("keeping", "Fill an empty installation from a backup, and verify it."),
     "user": ("admin", "Add, invite and deactivate people, and reset their sign-in."),
@@ -52,7 +56,8 @@ class _Commands(click.Group):
         if cmd_name == "evaluate":
             scratch = ctx.with_resource(tempfile.TemporaryDirectory(prefix="memoryreview-", ignore_cleanup_errors=True))
             os.environ.update(MEMORYREVIEW_HOME=scratch, DATABASE_URL="", REDIS_URL="")
-        django.setup()
+        if cmd_name != "verify-export":
+            django.setup()
         module, summary = COMMANDS[cmd_name]
         commands = vars(import_module(f"memoryreview.cli.{module}")).values()
         command = next(item for item in commands if isinstance(item, click.Command) and item.name == cmd_name)

@@ -12,11 +12,13 @@ from memoryreview.dreams.schedule import start_due_dreams
 from memoryreview.jobs.leases import OUTAGE
 from memoryreview.jobs.presence import BEAT
 from memoryreview.notices.sending import send_due
+from memoryreview.redaction.traces import clear_old_traces
 from memoryreview.transcripts.keeping import delete_expired_sessions
 
 Chore = Callable[[], object]
 SCHEDULED: dict[str, Chore] = {
-    chore.__name__: chore for chore in (start_due_dreams, delete_expired_sessions, discard_batches, send_due)
+    chore.__name__: chore
+    for chore in (start_due_dreams, delete_expired_sessions, discard_batches, send_due, clear_old_traces)
 }
 
 logger = logging.getLogger(__name__)
