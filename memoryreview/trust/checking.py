@@ -22,7 +22,6 @@ from memoryreview.review.models import Proposal, State
 from memoryreview.review.states import retire_out_of_date
 from memoryreview.stores.models import Version
 from memoryreview.text.paths import ancestors
-from memoryreview.transcripts.models import Session
 from memoryreview.trust.check.dating import SOURCE_REACH, from_its_sources, sources
 from memoryreview.trust.check.hearing import Heard
 from memoryreview.trust.check.rules import Rules
@@ -158,12 +157,11 @@ class _Checking:
             supported=supported,
             contradicted=len(found) - supported,
             finding_data=msgspec.to_builtins(dict(found)),
-            passed_over=[unit.key for place, unit in units.items() if place not in self.passages],
+            passed_over_ids=[unit.key for place, unit in units.items() if place not in self.passages],
         )
 
     def _settled(self, queued: Mapping[str, Proposal]) -> Iterator[tuple[_Place, Finding]]:
         """An earlier finding stays where this check could not have found it again."""
-        deleted = set(Session.objects.filter(store=self.run.access.store).exclude(deleted_at=None).values_list("id"))
         readable = {session.id for session in self.loaded.sessions}
         for place, rated in self.passages.items():
             if finding := self.findings.get(place):
@@ -171,9 +169,8 @@ class _Checking:
                 if not proposal or proposal.state in (State.PENDING, State.ACCEPTED):
                     yield place, msgspec.structs.replace(finding, proposal_id=proposal and proposal.id)
             elif earlier := rated.finding:
-                quoted = {span.session_id for span in earlier.spans}
-                needs_model = earlier.by_model and not self.run.dream.model_used and quoted <= readable
-                if needs_model or (earlier.supports and any((each,) in deleted for each in quoted)):
+                needs_model = earlier.by_model and not self.run.dream.model_used
+                if needs_model or (earlier.supports and any(span.session_id not in readable for span in earlier.spans)):
                     yield place, earlier
 
     def _replace(self, checks: Sequence[Check]) -> None:

@@ -52,7 +52,7 @@ class Check(models.Model):
     supported = models.PositiveIntegerField()
     contradicted = models.PositiveIntegerField()
     finding_data = models.JSONField()
-    passed_over = models.JSONField()
+    passed_over_ids = models.JSONField()
     """The keys of the parts that claim nothing of their own, such as an index's lines."""
 
     @cached_property

@@ -93,7 +93,7 @@ def _count_some(access: Access) -> bool:
 
 
 def _follow_review(store: Store, counted: Counted) -> None:
-    """A dispute begins or ends when a proposal joins or leaves the queue, and redaction erases quotes."""
+    """A dispute begins or ends when a proposal joins or leaves the queue, and a quote can be erased or disowned."""
     if counted.event_number == store.chain_length:
         return
     waiting = set(store.proposals.filter(state__in=WAITING, kind__in=KINDS).values_list("id", flat=True))
@@ -102,7 +102,7 @@ def _follow_review(store: Store, counted: Counted) -> None:
         _expire(Tally.objects.filter(memory__in=store.memories.filter(path__in=paths)))
     counted.waiting = sorted(waiting)
     since = Event.objects.filter(chain_id=store.id, number__gt=counted.event_number)
-    if counted.event_number and since.filter(action__contains="redact").exists():
+    if counted.event_number and since.filter(Q(action__contains="redact") | Q(action__startswith="session.")).exists():
         _expire(Tally.objects.filter(store=store, standing__in=_ON_QUOTES))
 
 

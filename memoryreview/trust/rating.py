@@ -14,11 +14,12 @@ from memoryreview.review.blame import blame
 from memoryreview.review.models import Proposal, State
 from memoryreview.review.records import Evidence, Speaker
 from memoryreview.stores.access import Access, Right
-from memoryreview.stores.models import Store, Version
+from memoryreview.stores.models import Cause, Store, Version
 from memoryreview.text.terms import searchable
+from memoryreview.transcripts.models import Session
 from memoryreview.trust.disputes import disputes
 from memoryreview.trust.models import Check, Finding, Recheck
-from memoryreview.trust.standings import NEVER_REVIEWED, THROUGH_REVIEW, WEAKNESS, Standing, as_written
+from memoryreview.trust.standings import NEVER_REVIEWED, WEAKNESS, Standing, as_written
 from memoryreview.trust.units import Origin, Unit, units_of
 
 R = TypeVar("R", Check, Recheck)
@@ -71,7 +72,7 @@ def by_memory(model: type[R], heads: Sequence[Version]) -> dict[str, R]:
 
 
 def _was_applied(units: Sequence[Unit]) -> bool:
-    return any(origin.cause in THROUGH_REVIEW for unit in units for origin in unit.origins)
+    return any(origin.cause == Cause.APPLY for unit in units for origin in unit.origins)
 
 
 def _landed(store: Store, heads: Sequence[Version]) -> dict[str, dict[int, Proposal]]:
@@ -84,10 +85,18 @@ def _landed(store: Store, heads: Sequence[Version]) -> dict[str, dict[int, Propo
 
 
 def _overruled(checks: Sequence[Check]) -> set[str]:
-    """The corrections that a reviewer has turned down."""
-    findings = (finding for check in checks if check.contradicted for finding in check.findings.values())
-    chunks = db.chunks([finding.proposal_id for finding in findings if finding.proposal_id])
-    return {p.id for ids in chunks for p in Proposal.objects.filter(id__in=ids, state__in=_OVERRULED).only("id")}
+    """The ids of the corrections that were turned down, and of the sessions that are no longer to be heeded."""
+    findings = [finding for check in checks for finding in check.findings.values()]
+    corrections = list({finding.proposal_id for finding in findings if finding.proposal_id})
+    sessions = list({span.session_id for finding in findings for span in finding.spans})
+    return {
+        *(p.id for ids in db.chunks(corrections) for p in Proposal.objects.filter(id__in=ids, state__in=_OVERRULED)),
+        *(
+            s.id
+            for ids in db.chunks(sessions)
+            for s in db.select(Session, f"excluded AND id IN ({db.marks(ids)})", ids)
+        ),
+    }
 
 
 def _by_history(unit: Unit, landed: Mapping[int, Proposal]) -> Rated:
@@ -115,9 +124,10 @@ def _stems(text: str) -> set[str]:
 
 
 def _add_check(rated: Rated, check: Check, overruled: set[str]) -> None:
-    if rated.unit.newest.number > check.version_number or (key := rated.unit.key) in check.passed_over:
+    if rated.unit.newest.number > check.version_number or (key := rated.unit.key) in check.passed_over_ids:
         return
-    if (finding := check.findings.get(key)) and finding.proposal_id in overruled:
+    finding = check.findings.get(key)
+    if finding and overruled & {finding.proposal_id, *(span.session_id for span in finding.spans)}:
         return
     rated.checked_at, rated.finding = check.checked_at, finding
     if finding and finding.supports:

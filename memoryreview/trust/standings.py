@@ -36,8 +36,6 @@ _LOOKS = {
 }
 WEAKNESS = {standing: rank for rank, standing in enumerate(Standing)}
 NEVER_REVIEWED = (Standing.RESTORED, Standing.IMPORTED, Standing.UNREVIEWED)
-THROUGH_REVIEW = (Cause.APPLY, Cause.REVERT)
-"""The causes of the commits that proposals can land in."""
 
 _BY_CAUSE: dict[str, Standing] = {
     Cause.APPLY: Standing.REVIEWED,

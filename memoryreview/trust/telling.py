@@ -9,12 +9,12 @@ from memoryreview import db
 from memoryreview.stores import browse
 from memoryreview.stores.access import Access
 from memoryreview.stores.current import heads
-from memoryreview.stores.models import Store
+from memoryreview.stores.models import Cause, Store
 from memoryreview.stores.search import search
 from memoryreview.stores.shapes import version_json
 from memoryreview.trust.disputes import waiting_on
 from memoryreview.trust.rating import Rated, rate
-from memoryreview.trust.standings import THROUGH_REVIEW, Standing, as_written, weakest
+from memoryreview.trust.standings import Standing, as_written, weakest
 from memoryreview.trust.units import origins_of
 
 _OPENING = 40
@@ -56,7 +56,7 @@ def _at_a_glance(store: Store, which: str, values: Sequence[str]) -> dict[str, d
     told = {}
     for path, _, cause, actor_kind in rows:
         ways = {(known[number].cause, known[number].actor_kind) for number in numbers[path]} or {(cause, actor_kind)}
-        standings = {None if way[0] in THROUGH_REVIEW else as_written(*way) for way in ways}
+        standings = {None if way[0] == Cause.APPLY else as_written(*way) for way in ways}
         if len(standings) == 1 and (standing := standings.pop()):
             told[path] = {"standing": standing.value}
     return told

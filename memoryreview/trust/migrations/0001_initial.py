@@ -84,7 +84,7 @@ class Migration(migrations.Migration):
                 ("supported", models.PositiveIntegerField()),
                 ("contradicted", models.PositiveIntegerField()),
                 ("finding_data", models.JSONField()),
-                ("passed_over", models.JSONField()),
+                ("passed_over_ids", models.JSONField()),
                 (
                     "dream",
                     models.ForeignKey(
