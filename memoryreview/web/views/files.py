@@ -3,7 +3,7 @@ from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
 from django.urls import reverse
 
-from memoryreview.errors import Forbidden, NotFound, Refusal
+from memoryreview.errors import Conflict, Forbidden, Invalid, NotFound, Refusal
 from memoryreview.review.drafts import Draft, FileChange, Kind
 from memoryreview.review.propose import propose
 from memoryreview.stores.access import Access, Right
@@ -14,15 +14,19 @@ from memoryreview.stores.models import Cause, Version
 from memoryreview.stores.search import search
 from memoryreview.stores.writes import Write
 from memoryreview.text import frontmatter
-from memoryreview.text.diff import Row
 from memoryreview.text.document import Document
 from memoryreview.text.patch import Patch
 from memoryreview.text.paths import ancestors, as_path, as_prefix
 from memoryreview.text.terms import query_terms, term_pattern
 from memoryreview.text.typed import as_edited
+from memoryreview.trust.models import Recheck
+from memoryreview.trust.rating import by_memory, rate
+from memoryreview.trust.rechecks import confirm, set_interval
 from memoryreview.web.diffs import FileDiff
+from memoryreview.web.margin import marked_source, marks_of, reasons
 from memoryreview.web.markdown import render_note
-from memoryreview.web.pages import one, store_page, store_view
+from memoryreview.web.pages import number_in, one, store_page, store_view
+from memoryreview.web.tags import counted
 
 _FILES_PER_PAGE = 100
 
@@ -40,8 +44,15 @@ def listing(request: HttpRequest, access: Access) -> HttpResponse:
     return store_page(request, access, "files/list.html", context)
 
 
-@store_view("GET")
+@store_view("GET", "POST")
 def read(request: HttpRequest, access: Access, name: str) -> HttpResponse:
+    refusal = None
+    if request.method == "POST":
+        try:
+            messages.success(request, _vouch(access, as_path(name), request.POST))
+            return redirect("file", access.store.id, name)
+        except (Conflict, Invalid) as error:
+            refusal = error
     try:
         head = read_file(access, as_path(name))
     except NotFound:
@@ -49,8 +60,13 @@ def read(request: HttpRequest, access: Access, name: str) -> HttpResponse:
         messages.info(request, "That file has been moved or deleted. This is its history.")
         return redirect("version", access.store.id, last.id)
     document = Document.parse(head.content)
+    explained = reasons(access, rate(access.store, [head])[0])
+    marks = marks_of(explained)
     context = {
         "head": head,
+        "reasons": explained,
+        "recheck": by_memory(Recheck, [head]).get(head.memory_id),
+        "may_confirm": access.allows(Right.MANAGE, head.path) and not access.store.archived_at,
         "folders": [(folder, folder.rpartition("/")[2]) for folder in ancestors(head.path)],
         "name": head.path.rpartition("/")[2],
         "may_edit": access.allows(Right.PROPOSE, head.path) and not access.store.archived_at,
@@ -58,10 +74,20 @@ def read(request: HttpRequest, access: Access, name: str) -> HttpResponse:
     }
     if context["is_markdown"] and "source" not in request.GET:
         context["fields"] = [(field, value) for field, value in frontmatter.fields(document).items() if value]
-        context["rendered"] = render_note(document, reverse("files", args=[access.store.id]))
+        context["rendered"] = render_note(document, reverse("files", args=[access.store.id]), marks)
     else:
-        context["rows"] = [Row("same", at, at, [(False, line)]) for at, line in enumerate(document.bare_lines, 1)]
-    return store_page(request, access, "files/read.html", context)
+        context["rows"] = marked_source(document.bare_lines, marks)
+    return store_page(request, access, "files/read.html", context, refusal)
+
+
+def _vouch(access: Access, path: str, form: QueryDict) -> str:
+    if "confirm" in form:
+        confirm(access, path, form.get("confirm", ""))
+        return "Confirmed. Its lines count as reviewed, as of now."
+    set_interval(access, path, days := number_in(form, "days") if form.get("days") else 0)
+    return (
+        f"Its passages are due for a re-check after {counted(days, 'day')}." if days else "It has no re-check interval."
+    )
 
 
 @store_view("GET", "POST")
