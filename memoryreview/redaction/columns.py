@@ -48,6 +48,7 @@ _KEPT = {
     "transcripts.Session": ("source",),
     "trust.Check": ("finding_data",),
     "trust.Tally": ("standing",),
+    "wiki.Offer": ("subject", "pages"),
 }
 _FREE_FORM = {"stores.Store.metadata", "transcripts.Message.input"}
 """JSON in which the keys and numbers are also someone's text."""

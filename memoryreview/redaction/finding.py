@@ -1,6 +1,5 @@
 """Looks for a piece of text in every table of a store."""
 
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
@@ -17,20 +16,21 @@ from memoryreview.text.redacting import Needle
 
 _EXAMPLES = 3
 _NOUNS = {
-    "dreams.Answer": "cached model answer",
-    "questions.Scorecard": "run of the questions",
-    "dreams.Policy": "dream setting",
-    "mirrors.Agreed": "record of a linked file",
-    "mirrors.HostedVersion": "version in the hosted history",
-    "stores.Unimported": "name of a skipped file",
-    "redaction.Redaction": "reason for a redaction",
-    "review.Decision": "comment on a decision",
-    "review.Mention": "path in a proposal",
-    "stores.Memory": "current file",
-    "stores.Store": "store setting",
-    "transcripts.Message": "message in a session",
-    "transcripts.Session": "session title",
-    "wiki.Reference": "entry in the index of links",
+    "dreams.Answer": "cached answers of a model",
+    "dreams.Batch": "requests to a model",
+    "dreams.Policy": "dream settings",
+    "mirrors.Agreed": "records of linked files",
+    "mirrors.HostedVersion": "versions in the hosted history",
+    "questions.Scorecard": "runs of the questions",
+    "redaction.Redaction": "reasons for redactions",
+    "review.Decision": "comments on decisions",
+    "review.Mention": "paths in proposals",
+    "stores.Memory": "current files",
+    "stores.Store": "store settings",
+    "stores.Unimported": "names of skipped files",
+    "transcripts.Message": "messages in sessions",
+    "transcripts.Session": "titles of sessions",
+    "wiki.Reference": "entries in the index of links",
 }
 
 
@@ -43,12 +43,9 @@ class Found:
     examples: list[tuple[str, str, str]] = field(default_factory=list)
 
     @property
-    def counted(self) -> str:
-        noun = _NOUNS.get(self.model._meta.label, str(self.model._meta.verbose_name))
-        plural = re.sub(
-            r"(ch|s)?(?= (?:of|in|on|for) |$)", lambda end: end[0] + "e" * bool(end[0]) + "s", noun, count=1
-        )
-        return f"{len(self.ids):,} {noun if len(self.ids) == 1 else plural}"
+    def what(self) -> str:
+        noun = _NOUNS.get(self.model._meta.label, str(self.model._meta.verbose_name_plural))
+        return f"{noun[0].upper()}{noun[1:]}"
 
     def note(self, needle: Needle, row_id: object, text: str) -> None:
         self.ids.append(row_id)

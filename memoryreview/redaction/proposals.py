@@ -17,6 +17,7 @@ from memoryreview.text.document import bare, bare_lines
 from memoryreview.text.merge import Change
 from memoryreview.text.patch import Patch
 from memoryreview.text.redacting import Needle
+from memoryreview.wiki.models import Offer
 
 
 def completing(store: Store, needle: Needle) -> Iterator[tuple[str, str]]:
@@ -61,6 +62,8 @@ def reconsider(access: Access, proposals: Sequence[Proposal]) -> None:
         # The old one is an unsalted digest of the text.
         proposal.gist = gist_of(list(ideas[proposal.id].changes)) if proposal.id in ideas else ""
     db.update(proposals, "gist")
+    # These are digests of its lines as they were. Without them, the compiler goes by how a page looks.
+    Offer.objects.filter(proposal__in=proposals).update(pages={})
     waiting = [proposal for proposal in proposals if proposal.state in WAITING and proposal.id in ideas]
     for proposal in waiting:
         if any(approval.proposal_seal != proposal.seal() for approval in proposal.approvals):
