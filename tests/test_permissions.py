@@ -24,6 +24,7 @@ from memoryreview.questions.runs import start_run
 from memoryreview.review.apply import preview
 from memoryreview.review.editing import redo_digest, since
 from memoryreview.review.undoing import plans
+from memoryreview.sources.library import put_source
 from memoryreview.stores.access import open_store
 from memoryreview.stores.writes import Write
 from memoryreview.transcripts.sessions import report_session
@@ -107,6 +108,11 @@ ROUTES = [
     (f"POST {S}/import/", {}, f"{OWNERS} limited"),
     (f"GET {S}/imports/{{upload}}/", None, "owner"),
     (f"GET {S}/export.zip", None, MEMBERS),
+    (f"GET {S}/sources/", None, AUDITORS),
+    (f"POST {S}/sources/", {"compile": "due"}, REVIEWERS),
+    (f"GET {S}/sources/{{source}}/", None, AUDITORS),
+    (f"POST {S}/sources/{{source}}/", {}, OWNERS),
+    (f"GET {S}/map/", None, MEMBERS),
     (f"GET {S}/files/?q=words", None, MEMBERS),
     (f"GET {S}/files/team/a.md", None, AUDITORS),
     (f"POST {S}/files/team/a.md", {"days": "30"}, OWNERS),
@@ -290,6 +296,7 @@ def world(admin, agent, member, claude_project):
         "sha256": head.sha256,
         "changeset": head.changeset_id,
         "session": report_session(open_store(clients["propose"].key.actor, admin.store.id), PRIVATE, SAID).id,
+        "source": put_source(owner, PRIVATE, PRIVATE)[0].id,
         "dream": dream.id,
         "question": owner.store.questions.get().id,
         "run": run.id,

@@ -18,6 +18,7 @@ from memoryreview.questions.runs import start_run
 from memoryreview.review.decide import add_comment
 from memoryreview.review.drafts import Quote
 from memoryreview.review.queue import pending
+from memoryreview.sources.library import put_source
 from memoryreview.stores.manage import configure, create_store
 from memoryreview.trust.results import start_check
 from memoryreview.web.urls import store_patterns
@@ -47,6 +48,7 @@ def fill(owner, batch=""):
     changeset = apply_accepted(owner).changeset
     judge(owner, "accept", accepted)
     add_comment(owner, waiting.id, MARKUP)
+    source, _ = put_source(owner, MARKUP + batch, MARKUP)
     see_through(dream := start_dream(owner))
     add_question(owner, MARKUP + batch, [MARKUP])
     see_through(run := start_run(owner).dream)
@@ -64,6 +66,7 @@ def fill(owner, batch=""):
         "receipt": changeset.id,
         "version": changeset.versions.latest("number").id,
         "session": session.id,
+        "source": source.id,
         "dream": dream.id,
         "question": owner.store.questions.latest("position").id,
         "question-run": run.id,
