@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 
-from django.db.models import Exists, OuterRef, Subquery
+from django.db.models import Exists, OuterRef, Q, Subquery
 
 from memoryreview.audit.verify import ROWS_AT_ONCE
 from memoryreview.stores.models import Memory, Operation, Store, Version
@@ -28,5 +28,7 @@ def content_faults(store: Store) -> Iterator[str]:
         path = None if version.operation == Operation.DELETED or store.deleted_at else version.path
         if not version.replaced and (version.file_path, version.file_head) != (path, version.id):
             yield f"file {version.memory_id} is not at its latest version, {version}"
-    for memory in store.memories.exclude(Exists(Version.objects.filter(store=store, memory=OuterRef("pk")))):
+    # With the store in the subquery's filter, SQLite would read all of the store's versions for each file.
+    its_store = Subquery(Version.objects.filter(memory=OuterRef("pk")).values("store")[:1])
+    for memory in store.memories.alias(home=its_store).filter(Q(home=None) | ~Q(home=store.id)):
         yield f"file {memory.id} at {memory.path} has no version"
