@@ -12,18 +12,20 @@ from pathlib import Path
 
 import click
 
+from benchmarks.corpus import note
 from benchmarks.drill.run import scratch_site
 from benchmarks.drill.site import Site
-from benchmarks.scratch import COMMAND, Scratch, note
+from benchmarks.scratch import COMMAND, Scratch
 
 
-def timed(env: dict[str, str], *arguments: object) -> tuple[float, float]:
-    """Seconds, start-up included, and peak megabytes."""
+def timed(env: dict[str, str], *arguments: object) -> dict[str, float]:
+    """Start-up included. PostgreSQL's own processor time and memory are not."""
     start = time.perf_counter()
     process = subprocess.Popen([*COMMAND, *map(str, arguments)], env=env, stdout=subprocess.DEVNULL)
     _, process.returncode, usage = os.wait4(process.pid, 0)
     assert process.returncode == 0
-    return time.perf_counter() - start, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    peak = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    return {"s": time.perf_counter() - start, "CPU s": usage.ru_utime + usage.ru_stime, "peak MB": peak}
 
 
 def measure(site: Site, folder: Path, files: int) -> dict[str, float]:
@@ -40,9 +42,9 @@ def measure(site: Site, folder: Path, files: int) -> dict[str, float]:
         "backup of PostgreSQL": (postgresql, "backup", folder / "two"),
         "restore to SQLite": (sqlite | {"MEMORYREVIEW_HOME": str(folder / "second")}, "restore", folder / "two"),
     }
-    figures = {}
+    figures: dict[str, float] = {}
     for name, (env, *arguments) in steps.items():
-        figures[f"{name}, s"], figures[f"{name}, peak MB"] = timed(env, *arguments)
+        figures |= {f"{name}, {unit}": figure for unit, figure in timed(env, *arguments).items()}
     return figures | {
         "the backup, MB": (folder / "one").stat().st_size / 2**20,
         "in SQLite, MB": (folder / "second/memoryreview.sqlite3").stat().st_size / 2**20,
@@ -51,7 +53,7 @@ def measure(site: Site, folder: Path, files: int) -> dict[str, float]:
 
 
 @click.command(help=__doc__)
-@click.option("--files", default=10_000, type=click.IntRange(1), show_default=True, help="In the smaller store.")
+@click.option("--files", default=3_000, type=click.IntRange(1), show_default=True, help="In the smaller store.")
 @click.option("--port", default=8160, show_default=True, help="It takes the first free ports from here.")
 def main(files: int, port: int) -> None:
     with tempfile.TemporaryDirectory() as folder, scratch_site(True, Path(folder, "logs"), port) as site:
