@@ -107,13 +107,16 @@ def _by_history(unit: Unit, landed: Mapping[int, Proposal]) -> Rated:
 def _by_way(unit: Unit, origin: Origin, proposal: Proposal | None) -> Rated:
     if proposal is None:
         return Rated(unit, as_written(origin.cause, origin.actor_kind), origin)
-    # Memory and the agent's own words are no evidence: quoting them is how an error comes to confirm itself.
     stems = _stems(unit.text)
-    bearing = [found for found in proposal.evidence if found.speaker not in (Speaker.MEMORY, Speaker.AGENT)]
-    bearing = [found for found in bearing if stems & _stems(found.quote)]
+    bearing = [found for found in proposal.evidence if _is_independent(found) and stems & _stems(found.quote)]
     best = max(bearing, key=lambda f: (f.speaker != Speaker.TOOL, len(stems & _stems(f.quote))), default=None)
     standing = Standing.REVIEWED if not best else Standing.OBSERVED if best.speaker == Speaker.TOOL else Standing.BACKED
     return Rated(unit, standing, origin, proposal, best)
+
+
+def _is_independent(found: Evidence) -> bool:
+    """Quoting memory, injected text or the agent itself is how an error comes to confirm itself."""
+    return found.speaker in (Speaker.PERSON, Speaker.DOCUMENT) or bool(found.tool)
 
 
 def _stems(text: str) -> set[str]:
