@@ -40,4 +40,4 @@ ACCOUNT_ADAPTER = "memoryreview.web.signing_in.Accounts"
 MFA_ADAPTER = "memoryreview.accounts.second_factor.SecondFactors"
 MFA_TOTP_ISSUER = "memoryreview"
 MFA_TOTP_TOLERANCE = 1
-SOCIALACCOUNT_ADAPTER = "memoryreview.web.provider.SignOns"
+SOCIALACCOUNT_ADAPTER = "memoryreview.web.oidc.SignOns"

@@ -28,5 +28,5 @@ def send_mail(address: str, subject: str, body: str) -> None:
         raise Undelivered("Mail is not set up on this server.")
     try:
         EmailMessage(subject, body, to=[address], headers={"Auto-Submitted": "auto-generated"}).send()
-    except OSError as error:
+    except (OSError, ValueError) as error:
         raise Undelivered(f"The mail server did not take the message ({type(error).__name__}).") from None

@@ -27,4 +27,6 @@ def decrypt(encrypted: str) -> str:
     try:
         return _cipher().decrypt(encrypted.encode()).decode()
     except InvalidToken:
-        raise Conflict("This was saved under another secret key of the server's, and must be set up again.") from None
+        raise Conflict(
+            "The server's secret key has changed since this was saved. It must be removed and set up again."
+        ) from None

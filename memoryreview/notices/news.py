@@ -66,13 +66,13 @@ def news_for(channel: Channel) -> News | None:
     """None unless a proposal has come, or a dream has failed, since its last message."""
     reviewed = reviewed_by(channel.person.actor, channel.store_id)
     whole = {access.store.id for access in reviewed if access.allows(Right.READ)}
-    waiting = {store: counts for store, counts in _waiting(Proposal.objects.all()).items() if store in whole}
+    waiting = _waiting(Proposal.objects.filter(store__in=whole))
     for access in reviewed:
         if access.store.id not in whole:
             waiting |= _waiting(visible_proposals(access))
     since = max(channel.created_at, timezone.now() - _FAILURES_KEPT)
-    ended = Dream.objects.filter(status=Status.FAILED, ended_at__gte=since).values_list("id", "store")
-    failed = {dream: store for dream, store in ended if store in whole}
+    ended = Dream.objects.filter(status=Status.FAILED, ended_at__gte=since, store__in=whole)
+    failed = dict(ended.values_list("id", "store"))
     failures = Counter(failed[dream] for dream in failed.keys() - channel.told_dreams)
     told = channel.told_proposals
     newer = {store: newest for store, (_, newest) in waiting.items() if newest > told.get(store, 0)}

@@ -7,6 +7,7 @@ from datetime import timedelta
 
 from django.conf import settings
 from django.db import connection
+from django.db.models import Case, When
 from django.utils import timezone
 
 from memoryreview import db
@@ -15,8 +16,9 @@ from memoryreview.jobs.leases import OUTAGE
 from memoryreview.notices.channels import give_digests
 from memoryreview.notices.delivery import deliver
 from memoryreview.notices.models import Channel, Kind, Pace
-from memoryreview.notices.news import news_for
+from memoryreview.notices.news import News, news_for
 
+FAILURES_PER_ROUND = 5
 _CLAIM = timedelta(minutes=5)
 _LONGEST_RETRY_MINUTES = 60
 _REST_SECONDS = 50
@@ -48,20 +50,24 @@ def send_round() -> None:
     give_digests()
     due = Channel.objects.filter(next_at__lte=timezone.now(), person__is_active=True).exclude(pace=Pace.OFF)
     due = due.exclude(kind=Kind.MAIL, person__email="") if settings.SENDS_MAIL else due.exclude(kind=Kind.MAIL)
-    # Those that fail, and so may be slow, go last. Each is read at its turn, as it and its person are by then.
-    for channel_id in list(due.order_by("failures", "next_at").values_list("id", flat=True)):
-        if channel := due.select_related("person").filter(id=channel_id).first():
-            _send(channel)
+    # What has failed goes last, then mail, of which one silent server can hold up hundreds.
+    in_turn, failed = due.order_by("failures", Case(When(kind=Kind.MAIL, then=1), default=0), "next_at"), 0
+    for channel_id in list(in_turn.values_list("id", flat=True)):
+        # Read at its turn, as it and its person are by then.
+        channel = due.select_related("person").filter(id=channel_id).first()
+        if channel and (news := news_for(channel)):
+            failed += not _send(channel, news)
+        if failed == FAILURES_PER_ROUND:
+            break
 
 
-def _send(channel: Channel) -> None:
-    if not (news := news_for(channel)):
-        return
+def _send(channel: Channel, news: News) -> bool:
+    """False if it was tried and failed."""
     row, claimed_until = Channel.objects.filter(id=channel.id), timezone.now() + _CLAIM
     with db.writing():
         # The claim runs out by itself, so a sender that dies delays the message and does not lose it.
         if not row.filter(next_at=channel.next_at).update(next_at=claimed_until):
-            return
+            return True
     try:
         deliver(channel, news.message)
     except Refusal as refusal:
@@ -79,3 +85,4 @@ def _send(channel: Channel) -> None:
         }
     with db.writing():
         row.filter(next_at=claimed_until).update(**outcome)
+    return not outcome["error"]

@@ -11,9 +11,9 @@ urlpatterns = [
     path("accounts/reset/<token>/", accounts.reset, name="reset"),
     path("accounts/join/<token>/", accounts.join, name="join"),
     path("accounts/sso/", accounts.sign_on, name="sign-on"),
-    # django-allauth finds these two by name.
+    # django-allauth finds this one by name.
     path("accounts/sso/callback/", accounts.signed_on, {"provider_id": "sso"}, name="openid_connect_callback"),
-    path("accounts/code/", accounts.second_step, name="mfa_authenticate"),
+    path("accounts/code/", accounts.second_step, name="second-step"),
     path("accounts/", own_account.account, name="account"),
     path("accounts/address/<token>/", own_account.confirm_address, name="confirm-address"),
     path("accounts/two-factor/", own_account.two_factor, name="two-factor"),

@@ -6,14 +6,17 @@ from datetime import timedelta
 from typing import Any, cast
 
 from allauth.account.adapter import DefaultAccountAdapter
+from allauth.account.stages import LoginStage
 from allauth.account.utils import perform_login
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.shortcuts import redirect
 from django.utils.http import url_has_allowed_host_and_scheme
 
 from memoryreview.accounts.models import User
 from memoryreview.accounts.passwords import browser_mark, check_password
 from memoryreview.accounts.people import accounts_chain
+from memoryreview.accounts.second_factor import has_second_factor
 from memoryreview.audit.chain import record
 from memoryreview.errors import Invalid
 
@@ -21,12 +24,21 @@ _BROWSER_COOKIE = "memoryreview_browser"
 _RECENT_SECONDS = 600
 
 
+class SecondStep(LoginStage):  # type: ignore[misc]
+    """allauth's own would load its passkey libraries, 10 MB, at anyone's first sign-in."""
+
+    key = "mfa_authenticate"
+
+    def handle(self) -> tuple[HttpResponse | None, bool]:
+        return redirect("second-step") if has_second_factor(self.login.user) else None, True
+
+
 class Accounts(DefaultAccountAdapter):  # type: ignore[misc]
     def is_open_for_signup(self, request: HttpRequest) -> bool:
         return False
 
     def get_login_stages(self) -> list[str]:
-        return ["allauth.mfa.stages.AuthenticateStage"]
+        return [f"{__name__}.SecondStep"]
 
     def post_login(self, request: HttpRequest, user: User, **login: Any) -> HttpResponse:
         with accounts_chain() as chain:

@@ -12,7 +12,7 @@ from django.views.decorators.http import require_GET, require_http_methods, requ
 from memoryreview.accounts import passwords
 from memoryreview.accounts.people import add_first_admin, check_setup_token, has_admin, new_person, require_free_name
 from memoryreview.accounts.second_factor import check_code
-from memoryreview.errors import Conflict, Invalid, NotFound, Refusal, TooMany
+from memoryreview.errors import Conflict, Invalid, NotFound, TooMany
 from memoryreview.stores import invitations
 from memoryreview.web.pages import form_page
 from memoryreview.web.signing_in import by_password, sign_in
@@ -47,16 +47,16 @@ def second_step(request: HttpRequest) -> HttpResponse:
         try:
             check_code(stage.login.user, request.POST.get("code", ""))
             return stage.exit()  # type: ignore[no-any-return]
-        except Refusal as error:
+        except (Invalid, Conflict, TooMany) as error:
             refusal = error
     return form_page(request, "accounts/code.html", {}, refusal)
 
 
 def to_provider(request: HttpRequest, **purpose: str) -> HttpResponse:
     _require_provider()
-    from memoryreview.web import provider
+    from memoryreview.web import oidc
 
-    return provider.leave(request, **purpose)
+    return oidc.leave(request, **purpose)
 
 
 def _require_provider() -> None:
@@ -74,9 +74,9 @@ def sign_on(request: HttpRequest) -> HttpResponse:
 @require_GET
 def signed_on(request: HttpRequest, provider_id: str) -> HttpResponse:
     _require_provider()
-    from memoryreview.web import provider
+    from memoryreview.web import oidc
 
-    return provider.come_back(request)
+    return oidc.come_back(request)
 
 
 @login_not_required

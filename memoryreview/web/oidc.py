@@ -1,4 +1,7 @@
-"""OpenID Connect through django-allauth. It loads at the first sign-on, so that nothing else pays for it."""
+"""OpenID Connect through django-allauth. It loads at the first sign-on, so that nothing else pays for it.
+
+It must not be called `provider`: allauth imports every app's module of that name at start-up.
+"""
 
 from typing import Any, NoReturn, cast
 
