@@ -4,21 +4,28 @@ import fcntl
 import secrets
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
+from collections.abc import Callable, Iterator, Sequence, Sized
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
-from functools import cache, partial
+from datetime import UTC, datetime
+from functools import cache, lru_cache, wraps
 from operator import attrgetter
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, ParamSpec, TypeVar
 
 from django.conf import settings
+from django.core.exceptions import EmptyResultSet
 from django.db import connection, connections, models, transaction
+from django.db.models.base import ModelState
+from django.db.models.query import get_related_populators  # type: ignore[attr-defined]
 
 T = TypeVar("T")
+P = ParamSpec("P")
 M = TypeVar("M", bound=models.Model)
 _thread_lock = threading.Lock()
 _is_alone = ContextVar("is_alone", default=False)
 _Fields = tuple["models.Field[Any, Any]", ...]
+_UNSET: Any = object()
+_MANY = "(%s/* and so on */)"
 _PLAIN_FIELDS = (models.CharField, models.TextField, models.IntegerField, models.BooleanField, models.ForeignKey)
 
 
@@ -95,17 +102,106 @@ def fetch(sql: str, values: Sequence[Any]) -> list[tuple[Any, ...]]:
 
 def select(model: type[M], where: str, values: Sequence[Any]) -> list[M]:
     """For the few queries that every request makes: building a queryset takes ten times as long as running these."""
-    sql, names, convert = _selecting(model)
-    return [model.from_db("default", names, row) for row in convert(fetch(f"{sql} WHERE {where}", values))]
+    everything = _selecting(model)
+    return everything.to_models(fetch(f"{everything.sql} WHERE {where}", values))
+
+
+def prepared(build: Callable[P, models.QuerySet[M]]) -> Callable[P, list[M]]:
+    """Turns a function that builds a queryset into one that runs it, and builds the SQL only once.
+
+    Positional texts, numbers and lists of them are blanks to fill in: `build` can filter by them, and nothing else.
+    The SQL is kept for each value of the other arguments, and of those that are empty. It must depend on no more, such
+    as the time or a store's settings."""
+
+    @lru_cache(maxsize=512)
+    def compiled(*shape: Any, **named: Any) -> _Compiled[M]:
+        query = _Compiled(build(*shape, **named))
+        assert all(part in query.parameters for part in shape if isinstance(part, _Blank)), "A blank was lost."
+        return query
+
+    @wraps(build)
+    def run(*arguments: P.args, **named: P.kwargs) -> list[M]:
+        values: list[Any] = []
+
+        def blank(value: object) -> object:
+            if not value or type(value) not in (str, int, list):
+                return () if value == [] else value
+            values.append(value)
+            return _blank(len(values) - 1, _MANY if isinstance(value, list) else "%s")
+
+        try:
+            query = compiled(*map(blank, arguments), **named)
+        except EmptyResultSet:
+            return []
+        return query.run(values)
+
+    return run
+
+
+class _Blank(models.Expression):
+    def __init__(self, at: int, mark: str) -> None:
+        super().__init__()
+        self.at, self.mark = at, mark
+
+    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, Any]:
+        return self.mark, [self]
+
+
+_blank = cache(_Blank)
+
+
+class _Compiled(Generic[M]):
+    """A queryset's SQL, and the way from its rows to models."""
+
+    def __init__(self, queryset: models.QuerySet[M]) -> None:
+        compiler: Any = queryset.query.get_compiler("default")
+        self.model, (self.sql, self.parameters) = queryset.model, compiler.as_sql()
+        columns = [column for column, *_ in compiler.select]
+        self.names = [columns[at].target.attname for at in compiler.klass_info["select_fields"]]
+        self.related = get_related_populators(compiler.klass_info, compiler.select, "default")
+        self.converters = [
+            (at, in_utc if isinstance(column.output_field, models.DateTimeField) else convert, column)
+            for at, (converters, column) in compiler.get_converters(columns).items()
+            for convert in converters
+        ]
+        assert not queryset.query.annotation_select
+
+    def run(self, values: Sequence[Any]) -> list[M]:
+        sql, filled = self.sql, []
+        for parameter in self.parameters:
+            if not isinstance(parameter, _Blank):
+                filled.append(parameter)
+            elif parameter.mark == _MANY:
+                sql = sql.replace(_MANY, f"({marks(values[parameter.at])})", 1)
+                filled += values[parameter.at]
+            else:
+                filled.append(values[parameter.at])
+        return self.to_models(fetch(sql, filled))
+
+    def to_models(self, rows: Sequence[Sequence[Any]]) -> list[M]:
+        database, found = connections["default"], []
+        for row in map(list, rows):
+            for at, convert, column in self.converters:
+                row[at] = convert(row[at], column, database)
+            # As unpickling does it. `from_db` takes five times as long.
+            model = self.model.__new__(self.model)
+            model.__dict__.update(zip(self.names, row, strict=False))
+            model._state = state = ModelState()
+            state.db, state.adding = "default", False
+            for related in self.related:
+                related.populate(row, model)
+            found.append(model)
+        return found
+
+
+def in_utc(moment: Any, *_: object) -> Any:
+    """For a moment that `fetch` gave: SQLite's come without a zone."""
+    return moment and datetime.combine(moment, moment.time(), UTC)
 
 
 @cache
-def _selecting(model: type[models.Model]) -> tuple[str, list[str], Callable[[list[Any]], Iterable[Any]]]:
-    compiler = model._base_manager.all().query.get_compiler("default")
-    sql, _ = compiler.as_sql()
-    converters = compiler.get_converters([column for column, *_ in compiler.select])
-    names = [field.attname for field in model._meta.concrete_fields]
-    return sql, names, partial(compiler.apply_converters, converters=converters)
+def _selecting(model: type[M]) -> _Compiled[M]:
+    return _Compiled(model._base_manager.all())
 
 
 def insert(rows: Sequence[models.Model]) -> None:
@@ -142,7 +238,11 @@ def _execute(sql: str, fields: _Fields, rows: Sequence[models.Model]) -> None:
     values = [list(read(row)) for row in rows]
     for at, field in enumerate(fields):
         if not isinstance(field, _PLAIN_FIELDS):
+            # Neighbouring rows mostly share their moments and their nulls.
+            given = ready = _UNSET
             for row in values:
-                row[at] = field.get_db_prep_save(row[at], database)
+                if row[at] is not given:
+                    given, ready = row[at], field.get_db_prep_save(row[at], database)
+                row[at] = ready
     with database.cursor() as cursor:
         cursor.executemany(sql, values)

@@ -3,6 +3,8 @@
 from collections.abc import Collection, Sequence
 from itertools import groupby
 
+from django.db.models import QuerySet
+
 from memoryreview import db
 from memoryreview.stores.models import Version
 from memoryreview.text.document import bare_lines
@@ -33,8 +35,12 @@ def origins_kept(previous: Version, content: str, number: int) -> str:
 
 def numbered(store_id: str, numbers: Collection[int]) -> dict[int, Version]:
     """Without their text. The caller answers for who sees them."""
-    versions = Version.objects.filter(store=store_id).defer("content", "origins")
-    return {v.number: v for chunk in db.chunks(sorted(numbers)) for v in versions.filter(number__in=chunk)}
+    return {v.number: v for chunk in db.chunks(sorted(numbers)) for v in _numbered(store_id, chunk)}
+
+
+@db.prepared
+def _numbered(store_id: str, numbers: Sequence[int]) -> QuerySet[Version]:
+    return Version.objects.filter(store=store_id, number__in=numbers).defer("content", "origins")
 
 
 def line_versions(versions: Sequence[Version]) -> list[list[Version]]:

@@ -1,7 +1,7 @@
 """Live files by id, which a file keeps across renames."""
 
 from collections.abc import Sequence
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import NamedTuple
 
 from memoryreview import db
@@ -36,7 +36,7 @@ def files_where(access: Access, where: str, values: Sequence[object], *, with_co
         f" WHERE memory.store_id = %s AND {where}",
         [access.store.id, *values],
     )
-    return [File(created.replace(tzinfo=UTC), updated.replace(tzinfo=UTC), *rest) for created, updated, *rest in rows]
+    return [File._make((db.in_utc(row[0]), db.in_utc(row[1]), *row[2:])) for row in rows]
 
 
 def read_memory(access: Access, memory_id: str, *, with_content: bool = True) -> File:

@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass
 
+from django.db.models import QuerySet
+
 from memoryreview import db
 from memoryreview.stores import search_index
 from memoryreview.stores.access import Access, Right
 from memoryreview.stores.models import Version
 from memoryreview.text.paths import as_prefix
-from memoryreview.text.terms import query_terms, snippet, term_pattern
+from memoryreview.text.terms import query_terms, snippet, stem
 
 DEFAULT_RESULTS = 20
 MAX_RESULTS = 100
@@ -32,7 +34,11 @@ def search(access: Access, typed: str, prefix: str = "/", limit: int = DEFAULT_R
         numbers = search_index.find(access.store, terms, prefixes, limit, every_term=False)
     if not numbers:
         return []
-    found = db.select(Version, f"store_id = %s AND number IN ({db.marks(numbers)})", [access.store.id, *numbers])
-    pattern = term_pattern(terms)
+    found, stems = _texts(access.store.id, numbers), list(map(stem, terms))
     found.sort(key=lambda version: numbers.index(version.number))
-    return [Hit(version.path, snippet(version.content, pattern), version.sha256) for version in found]
+    return [Hit(version.path, snippet(version.content, stems), version.sha256) for version in found]
+
+
+@db.prepared
+def _texts(store_id: str, numbers: list[int]) -> QuerySet[Version]:
+    return Version.objects.filter(store=store_id, number__in=numbers).only("number", "path", "sha256", "content")

@@ -4,6 +4,7 @@ import re
 import string
 import unicodedata
 from collections.abc import Sequence
+from typing import Literal
 
 import regex
 
@@ -11,8 +12,10 @@ MAX_QUERY_TERMS = 32
 SNIPPET_CHARACTERS = 200
 
 _UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー]+")
-_BETWEEN_WORDS = regex.compile(r"[^\p{L}\p{N}]+")
+_BETWEEN_WORDS = regex.compile(r"[^\p{L}\p{N} ]+")
 _MARKS = regex.compile(r"[\p{M}--[\u3099\u309a]]+", regex.V1)
+_ENDING = re.compile(r"(?<=...)(?:(?:(.)(?<=\1\1))?(?:ing|ed)|ies|es|s|y|e)$")
+_INSIDE_A_WORD = string.ascii_lowercase + string.digits
 _ASCII_PUNCTUATION = str.maketrans(dict.fromkeys(string.punctuation, " "))
 
 
@@ -34,8 +37,11 @@ def is_half_a_pair(term: str) -> bool:
 
 
 def _folded(text: str) -> str:
-    plain = _MARKS.sub("", unicodedata.normalize("NFKD", text).casefold())
-    return _BETWEEN_WORDS.sub(" ", unicodedata.normalize("NFC", plain))
+    return _BETWEEN_WORDS.sub(" ", _unaccented(text, "NFKD"))
+
+
+def _unaccented(text: str, form: Literal["NFD", "NFKD"]) -> str:
+    return unicodedata.normalize("NFC", _MARKS.sub("", unicodedata.normalize(form, text).casefold()))
 
 
 def _pairs(run: str) -> list[str]:
@@ -48,21 +54,31 @@ def term_pattern(terms: Sequence[str]) -> re.Pattern[str]:
 
 
 def _spellings(term: str) -> str:
-    if _UNSPACED.match(term):
-        return re.escape(term)
-    stem = re.sub(r"(?<=...)(?:(?:(.)(?<=\1\1))?(?:ing|ed)|ies|es|s|y|e)$", "", term)
-    return rf"(?<![a-z0-9]){re.escape(stem)}[^\W_]{{0,5}}"
+    return re.escape(term) if _UNSPACED.match(term) else rf"(?<![a-z0-9]){re.escape(stem(term))}[^\W_]{{0,5}}"
 
 
-def snippet(text: str, pattern: re.Pattern[str]) -> str:
-    """From the line that holds the most terms."""
+def stem(term: str) -> str:
+    """What its other endings begin with."""
+    return _ENDING.sub("", term)
+
+
+def snippet(text: str, stems: Sequence[str]) -> str:
+    """From the line that holds the most of them."""
     lines = text.splitlines() or [""]
-    plain = lines if text.isascii() else _MARKS.sub("", unicodedata.normalize("NFD", text)).splitlines()
-    scores = [
-        len({found.lastindex for found in pattern.finditer(unicodedata.normalize("NFC", line))}) for line in plain
-    ]
-    best = max(range(len(scores)), key=scores.__getitem__, default=0)
-    first = pattern.search(lines[best])
-    start = max(first.start() - SNIPPET_CHARACTERS // 3, 0) if first else 0
+    starts: dict[int, list[int]] = {}
+    plain = (text.lower() if text.isascii() else _unaccented(text, "NFD")).splitlines()
+    for wanted in stems:
+        for number in [number for number, line in enumerate(plain) if wanted in line]:
+            if (at := _word_start(plain[number], wanted)) >= 0:
+                starts.setdefault(number, []).append(at)
+    best = max(sorted(starts), key=lambda number: len(starts[number]), default=0)
+    start = max(min(starts.get(best, [0])) - SNIPPET_CHARACTERS // 3, 0)
     words = " ".join(" ".join([lines[best][start:], *lines[best + 1 : best + 3]])[: 4 * SNIPPET_CHARACTERS].split())
     return "…" * bool(start) + words[:SNIPPET_CHARACTERS] + "…" * (len(words) > SNIPPET_CHARACTERS)
+
+
+def _word_start(line: str, wanted: str) -> int:
+    at = line.find(wanted)
+    while at > 0 and line[at - 1] in _INSIDE_A_WORD and not _UNSPACED.match(wanted):
+        at = line.find(wanted, at + 1)
+    return at

@@ -59,3 +59,18 @@ def test_scope_and_prefix_narrow_it_before_the_limit_does(found, member):
 @given(st.text(st.characters() | st.sampled_from("\"'*:&|!()\\-^\0\ud800"), max_size=12))
 def test_any_typed_text_is_a_query(found, typed):
     assert set(found(typed)) <= set(NOTES)
+
+
+@pytest.mark.parametrize(
+    ("text", "typed", "shown"),
+    [
+        ("Important notes\nThe ports are open", "port", "The ports are open"),
+        ("red\ngreen\nred and green", "green red", "red and green"),
+        (f"{'Füller ' * 40}im CAFÉ", "cafe", "im CAFÉ"),
+        ("はじめに\nmainブランチ", "ブランチ", "mainブランチ"),
+    ],
+)
+def test_a_snippet_starts_near_the_most_words_that_match(admin, text, typed, shown):
+    put(admin, {"/a.md": text})
+    snippet = search(admin, typed)[0].snippet
+    assert snippet == shown or (snippet.startswith("…") and snippet.endswith(shown))

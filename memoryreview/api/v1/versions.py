@@ -2,18 +2,24 @@ from collections.abc import Mapping
 from datetime import datetime
 from typing import Annotated, Any
 
+from django.db.models import QuerySet
 from msgspec import Meta, field
 
+from memoryreview import db
 from memoryreview.api.v1.paging import Json, PagedWithView
 from memoryreview.api.v1.parsing import created, query, wants_content
 from memoryreview.api.wire import KeyedRequest
 from memoryreview.audit.actors import ActorKind
 from memoryreview.errors import NotFound
 from memoryreview.redaction.versions import redact_version
-from memoryreview.stores.access import open_store
+from memoryreview.stores.access import Access, open_store
 from memoryreview.stores.models import Operation, Version
 
 _Number = Annotated[int, Meta(ge=1, le=2**62)]
+_SHOWN = (
+    *("number", "memory", "store", "operation", "path", "sha256", "size", "created_at", "redacted_at", "redacted_by"),
+    *("actor_kind", "actor_id", "actor_name", "actor_key"),
+)
 
 
 class _Filters(PagedWithView):
@@ -28,19 +34,22 @@ class _Filters(PagedWithView):
 
 def page(request: KeyedRequest, store_id: str) -> Json:
     access, asked = open_store(request.actor, store_id), query(request, _Filters)
-    filters = {
-        "memory_id": asked.memory_id,
-        "operation": asked.operation,
-        "session_id": asked.session_id,
-        "actor_key": asked.api_key_id,
-        "number__lt": asked.after(_Number),
-        **created(gte=asked.since, lte=asked.until),
-    }
-    found = access.versions().filter(**{name: value for name, value in filters.items() if value}).order_by("-number")
-    if asked.service_account_id:
-        found = found.none()  # There are no service accounts here.
-    versions = list((found if asked.full else found.defer("content"))[: asked.limit + 1])
-    return asked.of(versions, lambda version: _json(version, asked.full), lambda version: version.number)
+    filters = (asked.memory_id, asked.operation, asked.session_id, asked.api_key_id, asked.after(_Number))
+    span = created(gte=asked.since, lte=asked.until)
+    # There are no service accounts here.
+    found = (
+        [] if asked.service_account_id else _newest(access, *filters, limit=asked.limit + 1, full=asked.full, **span)
+    )
+    return asked.of(found, lambda version: _json(version, asked.full), lambda version: version.number)
+
+
+@db.prepared
+def _newest(access: Access, *filters: object, limit: int, full: bool, **span: datetime) -> QuerySet[Version]:
+    names = ("memory_id", "operation", "session_id", "actor_key", "number__lt")
+    found = access.versions().filter(
+        **{name: value for name, value in zip(names, filters, strict=True) if value}, **span
+    )
+    return found.only(*_SHOWN, *["content"] * full).order_by("-number")[:limit]
 
 
 def retrieve(request: KeyedRequest, store_id: str, version_id: str) -> Json:
