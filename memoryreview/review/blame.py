@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
+from django.db.models import QuerySet
+
 from memoryreview import db
 from memoryreview.review.models import Proposal, State
 from memoryreview.review.queue import visible_proposals
@@ -34,12 +36,16 @@ def blame(access: Access, versions: Sequence[Version]) -> list[list[Stretch]]:
     """For each version, its lines from the top. The number of queries does not depend on the history's length."""
     origins = line_versions(versions)
     landed: _Landed = defaultdict(list)
-    applied = visible_proposals(access).filter(state__in=[State.APPLIED, State.REVERTED])
-    applied = applied.select_related("decision", "earlier_approval")
     for chunk in db.chunks(list({origin.changeset_id for lines in origins for origin in lines})):
-        for proposal in applied.filter(changeset__in=chunk).order_by("number"):
+        for proposal in _applied_in(access, chunk):
             landed[proposal.changeset_id or ""].append(proposal)
     return [list(_stretches(version, lines, landed)) for version, lines in zip(versions, origins, strict=True)]
+
+
+@db.prepared
+def _applied_in(access: Access, changeset_ids: Sequence[str]) -> QuerySet[Proposal]:
+    applied = visible_proposals(access).filter(state__in=[State.APPLIED, State.REVERTED], changeset__in=changeset_ids)
+    return applied.select_related("decision", "earlier_approval").order_by("number")
 
 
 def _stretches(version: Version, origins: Sequence[Version], landed: _Landed) -> Iterator[Stretch]:
