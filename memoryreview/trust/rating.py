@@ -1,20 +1,19 @@
 """Works out each passage's standing from its history. It is the same for every reader; the caller answers for who
 sees the proposals and quotes behind it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from functools import lru_cache
 from typing import TypeVar
 
 from django.utils import timezone
 
 from memoryreview import db
-from memoryreview.audit.actors import SCHEDULE
-from memoryreview.review.blame import blame
 from memoryreview.review.models import Proposal, State
 from memoryreview.review.records import Evidence, Speaker
-from memoryreview.stores.access import Access, Right
 from memoryreview.stores.models import Cause, Store, Version
+from memoryreview.text.document import bare
 from memoryreview.text.terms import searchable
 from memoryreview.transcripts.models import Session
 from memoryreview.trust.disputes import disputes
@@ -25,6 +24,8 @@ from memoryreview.trust.units import Origin, Unit, units_of
 R = TypeVar("R", Check, Recheck)
 _OVERRULED = (State.REJECTED, State.SUPERSEDED, State.REVERTED)
 _STEM = 4
+_Landed = dict[tuple[str, str, str], Proposal]
+"""The proposal that added a line, by changeset, path and the line's text."""
 
 
 @dataclass(slots=True)
@@ -46,12 +47,12 @@ class Rated:
 def rate(store: Store, heads: Sequence[Version]) -> list[list[Rated]]:
     """For each current version, its passages from the top."""
     units = units_of(heads)
-    landed = _landed(store, [head for head, each in zip(heads, units, strict=True) if _was_applied(each)])
+    landed = _landed(unit for each in units for unit in each)
     rechecks, checks = by_memory(Recheck, heads), by_memory(Check, heads)
     disputed, overruled, now = disputes(store, heads), _overruled(list(checks.values())), timezone.now()
     files = []
     for head, each in zip(heads, units, strict=True):
-        passages = [_by_history(unit, landed.get(head.id, {})) for unit in each]
+        passages = [_by_history(unit, landed) for unit in each]
         check, recheck, against = checks.get(head.memory_id), rechecks.get(head.memory_id), disputed.get(head.path)
         for rated in passages if check or recheck or against else ():
             if check:
@@ -71,17 +72,23 @@ def by_memory(model: type[R], heads: Sequence[Version]) -> dict[str, R]:
     return {row.pk: row for ids in chunks for row in db.select(model, f"memory_id IN ({db.marks(ids)})", ids)}
 
 
-def _was_applied(units: Sequence[Unit]) -> bool:
-    return any(origin.cause == Cause.APPLY for unit in units for origin in unit.origins)
-
-
-def _landed(store: Store, heads: Sequence[Version]) -> dict[str, dict[int, Proposal]]:
-    """By version id, then by line."""
-    whole = Access(SCHEDULE, store, (("/", frozenset({Right.READ})),))
-    return {
-        head.id: {s.start + at: s.proposal for s in stretches if s.proposal for at in range(len(s.lines))}
-        for head, stretches in zip(heads, blame(whole, heads) if heads else (), strict=True)
-    }
+def _landed(units: Iterable[Unit]) -> _Landed:
+    """Blame loads every proposal of each apply, which would take ten times as long as the rest of a read."""
+    applied = list({origin for unit in units for origin in unit.origins if origin.cause == Cause.APPLY})
+    landed: _Landed = {}
+    for chunk in db.chunks(applied, 500):
+        changesets, paths = list({each.changeset_id for each in chunk}), list({each.path for each in chunk})
+        where = (
+            f"changeset_id IN ({db.marks(changesets)}) AND state IN (%s, %s)"
+            f" AND id IN (SELECT proposal_id FROM review_mention WHERE path IN ({db.marks(paths)})) ORDER BY number"
+        )
+        for proposal in db.select(Proposal, where, [*changesets, State.APPLIED, State.REVERTED, *paths]):
+            for change in proposal.changes:
+                for line in (line for edit in (change.patch.edits if change.patch else ()) for line in edit.lines):
+                    landed.setdefault(
+                        (proposal.changeset_id or "", change.new_path or change.path, bare(line)), proposal
+                    )
+    return landed
 
 
 def _overruled(checks: Sequence[Check]) -> set[str]:
@@ -99,8 +106,9 @@ def _overruled(checks: Sequence[Check]) -> set[str]:
     }
 
 
-def _by_history(unit: Unit, landed: Mapping[int, Proposal]) -> Rated:
-    ways = dict.fromkeys((origin, landed.get(at)) for at, origin in enumerate(unit.origins, unit.start))
+def _by_history(unit: Unit, landed: _Landed) -> Rated:
+    lines = zip(unit.origins, unit.document.bare_lines[unit.start : unit.end], strict=True)
+    ways = dict.fromkeys((origin, landed.get((origin.changeset_id, origin.path, line))) for origin, line in lines)
     return max((_by_way(unit, *way) for way in ways), key=lambda rated: WEAKNESS[rated.standing])
 
 
@@ -108,7 +116,7 @@ def _by_way(unit: Unit, origin: Origin, proposal: Proposal | None) -> Rated:
     if proposal is None:
         return Rated(unit, as_written(origin.cause, origin.actor_kind), origin)
     stems = _stems(unit.text)
-    bearing = [found for found in proposal.evidence if _is_independent(found) and stems & _stems(found.quote)]
+    bearing = [found for found in proposal.evidence if _is_independent(found) and _bears(found.quote, stems)]
     best = max(bearing, key=lambda f: (f.speaker != Speaker.TOOL, len(stems & _stems(f.quote))), default=None)
     standing = Standing.REVIEWED if not best else Standing.OBSERVED if best.speaker == Speaker.TOOL else Standing.BACKED
     return Rated(unit, standing, origin, proposal, best)
@@ -119,11 +127,17 @@ def _is_independent(found: Evidence) -> bool:
     return found.speaker in (Speaker.PERSON, Speaker.DOCUMENT) or bool(found.tool)
 
 
-def _stems(text: str) -> set[str]:
-    """A proposal can change many lines on one quote. That backs only those with which it shares a word."""
+def _bears(quote: str, stems: frozenset[str]) -> bool:
+    """A proposal can change many lines on one quote. It backs those that share a word, and give no other number."""
+    said, saved = ({stem for stem in each if stem.isdecimal()} for each in (_stems(quote), stems))
+    return bool(stems & _stems(quote)) and not (said and saved and said.isdisjoint(saved))
+
+
+@lru_cache(maxsize=256)
+def _stems(text: str) -> frozenset[str]:
     words = searchable(text).split()
     telling = [word for word in words if len(word) >= _STEM or not (word.isascii() and word.isalpha())]
-    return {word[:_STEM] for word in telling or words}
+    return frozenset(word.lstrip("0")[:_STEM] or "0" for word in telling or words)
 
 
 def _add_check(rated: Rated, check: Check, overruled: set[str]) -> None:

@@ -25,6 +25,7 @@ class Origin(NamedTuple):
     changeset_id: str
     session_id: str
     salt: str
+    path: str
 
 
 def origins_of(store_id: str, numbers: Collection[int]) -> dict[int, Origin]:
@@ -32,7 +33,7 @@ def origins_of(store_id: str, numbers: Collection[int]) -> dict[int, Origin]:
     for chunk in db.chunks(sorted(numbers)):
         for written, created, *rest in db.fetch(
             "SELECT v.written_at, v.created_at, v.number, c.cause, v.actor_kind, v.actor_name, c.id, v.session_id,"
-            " v.salt FROM stores_version v JOIN stores_changeset c ON c.id = v.changeset_id"
+            " v.salt, v.path FROM stores_version v JOIN stores_changeset c ON c.id = v.changeset_id"
             f" WHERE v.store_id = %s AND v.number IN ({db.marks(chunk)})",
             [store_id, *chunk],
         ):

@@ -8,6 +8,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 from markdown_it.token import Token
 
+from memoryreview.review.models import Proposal
 from memoryreview.review.queue import visible_proposals
 from memoryreview.stores.access import Access
 from memoryreview.text.diff import Row
@@ -27,8 +28,9 @@ class Reason:
     number: int
     rated: Rated
     quotes: list[Quoted]
-    shows_proposal: bool
-    shows_dispute: bool
+    proposal: Proposal | None
+    dispute: Proposal | None
+    """These two are None where the reader may not see them."""
     passages: list[Rated] = field(default_factory=list)
 
     @property
@@ -47,22 +49,22 @@ class Reason:
 def reasons(access: Access, passages: Sequence[Rated]) -> list[Reason]:
     """The weakest first."""
     mentioned = {proposal.id for rated in passages for proposal in (rated.proposal, rated.disputed_by) if proposal}
-    visible = set(visible_proposals(access).filter(id__in=mentioned).values_list("id", flat=True))
+    visible = visible_proposals(access).select_related("decision", "earlier_approval").in_bulk(mentioned)
     quotes = quoted(passages)
     found: dict[object, Reason] = {}
     for r in sorted(passages, key=lambda rated: -WEAKNESS[rated.standing]):
         spans = tuple(r.finding.spans) if r.finding else ()
         history = (r.standing, r.origin, r.proposal, r.evidence, spans, r.checked_at, r.disputed_by, r.due_at)
         if history not in found:
-            shown = (bool(proposal and proposal.id in visible) for proposal in (r.proposal, r.disputed_by))
-            found[history] = Reason(len(found) + 1, r, [quotes[span] for span in spans], *shown)
+            landed, disputing = (visible.get(each.id) if each else None for each in (r.proposal, r.disputed_by))
+            found[history] = Reason(len(found) + 1, r, [quotes[span] for span in spans], landed, disputing)
         found[history].passages.append(r)
     return list(found.values())
 
 
 def marks_of(explained: Sequence[Reason]) -> dict[int, str]:
     link = '<a class="margin standing {0}" href="#why-{1}" title="{2}" aria-label="{2}" hx-boost="false"></a>'
-    marks = {}
+    marks: dict[int, str] = {}
     for reason in explained:
         mark = format_html(link, reason.rated.standing.value, reason.number, reason.rated.standing.label)
         marks.update(dict.fromkeys((rated.unit.start for rated in reason.passages), mark))

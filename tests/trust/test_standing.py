@@ -63,6 +63,12 @@ def test_a_quote_backs_a_passage_by_who_said_it_and_what(owner, role, said, stan
     assert standings(owner, "/a.md") == [standing]
 
 
+def test_a_quote_does_not_back_another_number(owner):
+    said = "Logs are kept for 40 days."
+    land(owner, {"/a.md": f"{said}\nLogs are kept for 45 days.\n"}, Quote(said, converse(owner, ("user", said)).id))
+    assert standings(owner, "/a.md") == ["backed", "reviewed"]
+
+
 def test_standing_survives_edits_elsewhere_but_not_to_the_passage(owner, agent):
     bot = as_agent(agent("read,write"), owner)
     land(owner, {"/a.md": "# Rules\n\n- One rule\n  in two lines.\n- Another.\n"})

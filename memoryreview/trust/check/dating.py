@@ -17,7 +17,7 @@ SOURCE_REACH = timedelta(days=7)
 def sources(path: str, rated: Rated, heard: Heard) -> list[Said]:
     """What people said in the session that wrote the passage, or failing that in those seen to write its file."""
     named = rated.unit.newest.session_id
-    seen = heard.saved_in.get(path[1:]) or heard.saved_in.get(posixpath.basename(path), ())
+    seen = heard.saved_in.get(path[1:]) or heard.saved_in.get(posixpath.basename(path), set())
     return [
         said for session_id in ([named] if named else sorted(seen)) for said in heard.by_session.get(session_id, ())
     ]
