@@ -143,8 +143,9 @@ def _fill(tables: dict[str, Table], lines: Iterator[bytes]) -> int:
             count += 1
             yield row
 
+    decoded: Iterator[Any] = map(msgspec.json.Decoder(Section | list[Any]).decode, lines)
     try:
-        for kind, group in groupby(map(msgspec.json.Decoder(Section | list[Any]).decode, lines), type):
+        for kind, group in groupby(decoded, type):
             if kind is list:
                 write_rows(tables[section.table], section.columns, rows_of(group))
                 continue

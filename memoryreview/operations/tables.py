@@ -60,7 +60,8 @@ def write_rows(table: Table, columns: Sequence[str], rows: Iterable[list[Any]]) 
     target = f"{quoted(table._meta.db_table)} ({', '.join(map(quoted, columns))})"
     with connection.cursor() as cursor:
         if connection.vendor == "sqlite":
-            cursor.executemany(f"INSERT INTO {target} VALUES ({db.marks(columns)})", map(prepared, rows))
+            for batch in batches(map(prepared, rows)):
+                cursor.executemany(f"INSERT INTO {target} VALUES ({db.marks(columns)})", batch)
             return
         with connection.wrap_database_errors, cursor.copy(f"COPY {target} FROM STDIN") as copy:
             for row in rows:
