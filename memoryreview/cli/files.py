@@ -40,6 +40,7 @@ def _documents(access: Access, imported: Imported) -> Result:
     number = len(imported.added) + len(imported.replaced)
     lines = [
         *_skipped(imported.skipped),
+        *(f"{item['path']}: {item['why']}" for item in imported.warnings),
         *(f"Replaced {name}" for name in imported.replaced),
         f"Imported {count(number, 'source')} into {access.store.name}."
         + f" {len(imported.unchanged):,} had not changed." * bool(imported.unchanged)

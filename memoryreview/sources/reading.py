@@ -3,6 +3,7 @@
 import re
 import subprocess
 import sys
+from dataclasses import dataclass
 from pathlib import PurePosixPath
 from typing import IO
 
@@ -19,17 +20,26 @@ MAX_SECONDS = 60
 
 _PLAIN = (".md", ".markdown", ".mdx", ".txt", ".text", ".rst")
 _HTML = (".html", ".htm", ".xhtml")
-_BINARY = (".pdf", ".docx", ".docm", ".doc", ".odt", ".rtf")
-ENDINGS = (*_PLAIN, *_HTML, *_BINARY)
+_WORD = (".docx", ".docm", ".doc", ".odt", ".rtf")
+ENDINGS = (*_PLAIN, *_HTML, *_WORD, ".pdf")
+_OCR = "run it through OCR (such as ocrmypdf) and import it again."
 
 # What follows the last dot of "LICENSE" or "Apache-2.0" is no file type.
 _FILE_TYPE = re.compile(r"\.(?=\d?[a-z])[a-z\d]{1,8}")
 _CHARSET = re.compile(rb"<meta[^<>]{0,200}charset=[\"']?([\w-]+)", re.IGNORECASE)
-_MARKUP = re.compile(r"\\([!-/:-@\[-`{}~])|\*\*+|</?u>|<a id=\"[^\"\n]*\"></a>|!\[[^\[\]\n]*\]\([^()\n]*\)|\xad")
+_MARKUP = re.compile(
+    r"\\([!-/:-@\[-`{}~])|(?<=\S)\*+|\*+(?=\S)|</?u>|<a id=\"[^\"\n]*\"></a>|!\[[^\[\]\n]*\]\([^()\n]*\)|\xad"
+)
 _LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"})
 
 
-def read_document(name: str, stream: IO[bytes]) -> str:
+@dataclass
+class Reading:
+    text: str
+    warning: str = ""
+
+
+def read_document(name: str, stream: IO[bytes]) -> Reading:
     ending = PurePosixPath(name).suffix.lower()
     if ending not in ENDINGS and _FILE_TYPE.fullmatch(ending):
         raise Invalid("It is not markdown, text, HTML, PDF or Word.")
@@ -37,17 +47,29 @@ def read_document(name: str, stream: IO[bytes]) -> str:
         raise TooLarge(f"It is larger than {MAX_FILE_BYTES // 2**20} MB. Split it.")
     if not data:
         raise Invalid("It is empty.")
-    is_pdf = data.startswith(b"%PDF-")
-    if ending in _BINARY or is_pdf:
-        text = _converted("document", data)
-        text = mended(text) if is_pdf or ending == ".pdf" else text
+    reading = Reading("")
+    if ending == ".pdf" or data.startswith(b"%PDF-"):
+        reading = _pdf(data)
+    elif ending in _WORD:
+        reading.text = _without_markup(_converted("word", data))
     elif ending in _HTML:
-        text = _converted("html", _html_text(data).encode())
+        reading.text = _without_markup(_converted("html", _html_text(data).encode()))
     else:
-        text = _within_limit(_text(data))
-    if not text.strip():
-        raise Invalid("It holds no text. If its pages are pictures or scans, run it through OCR first.")
-    return text
+        reading.text = _within_limit(_text(data))
+    if not reading.text.strip():
+        raise Invalid(f"It holds no text. If it is scanned, {_OCR}")
+    return reading
+
+
+def _pdf(data: bytes) -> Reading:
+    """A signed contract often has one scanned page, so only a document that is mostly scans is refused."""
+    pages = _converted("pdf", data).translate(_LIGATURES).split(converter.PAGE_END)[:-1]
+    scans = [str(number) for number, page in enumerate(pages, 1) if page.startswith(converter.SCANNED)]
+    if len(scans) > len(pages) / 2:
+        raise Invalid(f"It is scanned: its pages are pictures, with no text to read. To add text, {_OCR}")
+    listed = ", ".join(scans[:8]) + ", …" * (len(scans) > 8)
+    warning = f"Nothing was read from the pictures on page{'s' * (len(scans) > 1)} {listed}. If they are scans, {_OCR}"
+    return Reading(mended(pages), warning if scans else "")
 
 
 def _text(data: bytes) -> str:
@@ -71,8 +93,7 @@ def _html_text(data: bytes) -> str:
 
 
 def _converted(kind: str, data: bytes) -> str:
-    """Without inline markup, so that a quote reads as the document does."""
-    command = [sys.executable, "-P", converter.__file__, kind, str(MAX_CHARACTERS + 1)]
+    command = [sys.executable, "-P", converter.__file__, kind, str(MAX_CHARACTERS)]
     try:
         done = subprocess.run(command, input=data, capture_output=True, timeout=MAX_SECONDS, check=False)
     except subprocess.TimeoutExpired:
@@ -81,8 +102,12 @@ def _converted(kind: str, data: bytes) -> str:
         raise Invalid(done.stdout.decode())
     if done.returncode:
         raise Invalid("It is damaged, or unpacks to far more than a real document does.")
-    text = unlinked(_MARKUP.sub(r"\1", _within_limit(done.stdout.decode())))
-    return text.translate(_LIGATURES)
+    return _within_limit(done.stdout.decode())
+
+
+def _without_markup(markdown: str) -> str:
+    """So that a quote reads as the document does."""
+    return unlinked(_MARKUP.sub(r"\1", markdown))
 
 
 def _within_limit(text: str) -> str:

@@ -15,11 +15,11 @@ CLAUSE_NUMBER = re.compile(
     r"(?:\(?(?:\d{1,3}|[a-zA-Z]|[ivx]{1,5}|[IVX]{1,5})[.)]|\d{1,2}(?:\.\d{1,2})+\.?(?=\s+[*_\"“(]*[A-ZÀ-ÞА-Я])|§\s?\d+\.?)\s+"
     r"|[(（][\d一二三四五六七八九十]{1,3}[)）]|[\d一二三四五六七八九十]{1,3}[、．](?!\d)|\d{1,2}(?:\.\d{1,2})*\.?\s+(?=[一-鿿ぁ-ヺ])"
 )
-_BULLET = re.compile(r"[-*+•·▪◦–]\s+(?:\[[ xX]\]\s+)?")
+BULLET = re.compile(r"[-*+•·▪◦●–\uf0b7]\s+(?:\[[ xX]\]\s+)?")
 _INDENT = re.compile(r"(?:\s|>(?=\s|$))*")
 _RULE = re.compile(r"[-*_=~+: ]{3,}|`{3}.*|~{3}.*|<!--.*-->")
 _FINISHED = re.compile(r"(?:[.!?:;。！？：；][\"'”’»)\]*_]*|[;,] (?:and|or|und|oder|et|ou|y|o))\Z")
-_FIELD = re.compile(r"[*_]*[^\W\d][\w /'’-]{0,30}[*_]*[:：][*_]*\s")
+FIELD = re.compile(r"[*_]*[^\W\d][\w /'’-]{0,30}[*_]*[:：][*_]*\s")
 _ABBREVIATED = re.compile(
     r"\b(?:Inc|Ltd|Corp|Co|Pty|Bros|Jr|Ave|Rd|Blvd|Nos?|Art|Sec|Abs|Ziff|Mio|Mrd|Tsd|Rs|Fr|Sfr|zzgl|inkl|ggf|gem|vgl|"
     r"max|min|excl|resp|para|art|núm|руб|тыс|млн|Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|O[ck]t|Nov|De[cz])\.\Z"
@@ -52,6 +52,10 @@ def one_line(words: str) -> str:
     return " ".join(filter(None, [first.strip(), *(line[_indent(line) :].rstrip() for line in rest)]))
 
 
+def is_finished(line: str) -> bool:
+    return bool(_FINISHED.search(line[-12:]))
+
+
 def _indent(line: str) -> int:
     found = _INDENT.match(line)
     return found.end() if found else 0
@@ -73,7 +77,7 @@ def blocks(text: str) -> list[Block]:
             found.append(Block(Form.HEADING, start + max(line.rfind(title), 0), end, level))
         elif line.startswith("|") or line.count("\t") + line.count(" | ") > 1:
             found.append(Block(Form.ROW, start, end))
-        elif bullet := _BULLET.match(line):
+        elif bullet := BULLET.match(line):
             found.append(Block(Form.ITEM, start + bullet.end(), end))
         elif last and last.form in (Form.PROSE, Form.ITEM) and _continues(text, last, before, line, gap):
             last.end = end
@@ -87,15 +91,15 @@ def blocks(text: str) -> list[Block]:
 
 
 def _continues(text: str, last: Block, before: str, line: str, gap: bool) -> bool:
-    is_finished = bool(_FINISHED.search(before[-12:]))
+    is_closed = is_finished(before)
     is_full = len(before) >= _FULL_LINE // (1 + is_unspaced(before))
     if number := CLAUSE_NUMBER.match(line):
         # "(30) days" can begin a wrapped line.
         own = CLAUSE_NUMBER.match(text, last.start)
-        return is_full and not (gap or is_finished or (own and _shape(own[0]) == _shape(number[0])))
+        return is_full and not (gap or is_closed or (own and _shape(own[0]) == _shape(number[0])))
     if line[0].islower():
-        return not (gap and is_finished) and not (_FIELD.match(line) and _FIELD.match(before))
-    return is_full and not gap and not (_FIELD.match(line) and (is_finished or _FIELD.match(before)))
+        return not (gap and is_closed) and not (FIELD.match(line) and FIELD.match(before))
+    return is_full and not gap and not (FIELD.match(line) and (is_closed or FIELD.match(before)))
 
 
 def _shape(number: str) -> str:
@@ -108,7 +112,7 @@ def _looks_like_heading(text: str, block: Block, following: Block) -> bool:
     words = text[block.start : block.end]
     number = CLAUSE_NUMBER.match(words)
     name = words[number.end() if number else 0 :].strip("*_")
-    if (block.form is Form.ITEM and not number) or not name or name[0].islower() or "\n" in words or _FIELD.match(name):
+    if (block.form is Form.ITEM and not number) or not name or name[0].islower() or "\n" in words or FIELD.match(name):
         return False
     if name.endswith((".", "。")):
         return bool(number) and len(name.split()) <= 4 and not is_unspaced(name) and following.form is Form.PROSE
@@ -123,6 +127,7 @@ def sentences_of(text: str, block: Block) -> Iterator[Span]:
     for start, end in sentence_spans(words):
         before = words[max(start - 24, 0) : start].rstrip()
         is_cut = words[start].islower() or _ABBREVIATED.search(before) or _ORDINAL_DAY.search(before)
+        is_cut = is_cut or before.endswith(("...", ". ."))
         if spans and (is_cut or (number and start <= number.end())):
             spans[-1][1] = end
         else:

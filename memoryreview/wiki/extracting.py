@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
-from memoryreview.sources.sentences import CLAUSE_NUMBER, Block, Form, Span, blocks, one_line, sentences_of
+from memoryreview.sources.sentences import CLAUSE_NUMBER, Block, Form, Span, blocks, is_finished, one_line, sentences_of
 from memoryreview.text.links import unlinked
 from memoryreview.text.words import is_unspaced, shorten
 from memoryreview.wiki.organisations import organisations
@@ -52,16 +52,21 @@ class Extract:
         self._named: set[str] = set()
         self._chosen: dict[Span, Term] = {}
         self._trail: list[tuple[int, str]] = []
-        headings = [block for block in self._blocks[:8] if block.form is Form.HEADING and block.level <= 1]
-        self._title = max(headings, key=lambda block: block.level, default=None)
-        if self._title and not self._title.level and CLAUSE_NUMBER.match(self._text, self._title.start):
-            self._title = None
+        self._title = self._find_title()
         self.title = self._plain(self._title) if self._title else PurePosixPath(source.name).name
         self._read()
         if not self._chosen and (first := next((b for b in self._blocks if b.form is not Form.HEADING), None)):
             self._trail = []
             self._keep(self._term(next(sentences_of(self._text, first))))  # It at least says what the document is.
         self.terms = [self._chosen[span] for span in sorted(self._chosen)]
+
+    def _find_title(self) -> Block | None:
+        """The only heading of the top level, or else a first line that reads like one."""
+        if len(top := [block for block in self._blocks if block.level == 1]) == 1 and top[0] in self._blocks[:8]:
+            return top[0]
+        first = next(iter(self._blocks), None)
+        words = self._text[first.start : first.end] if first and first.form in (Form.HEADING, Form.PROSE) else ""
+        return first if 0 < len(words) <= 100 and not is_finished(words) and not CLAUSE_NUMBER.match(words) else None
 
     def _plain(self, block: Block) -> str:
         return shorten(unlinked(self._text[block.start : block.end]).replace("**", "").strip("#_ "), 120)

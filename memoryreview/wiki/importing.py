@@ -10,7 +10,7 @@ from memoryreview.errors import Invalid, TooLarge
 from memoryreview.mirrors.importing import Progress
 from memoryreview.mirrors.sources import File, Source
 from memoryreview.sources.library import put_source
-from memoryreview.sources.reading import read_document
+from memoryreview.sources.reading import Reading, read_document
 from memoryreview.stores.access import Access, Right
 
 
@@ -20,6 +20,8 @@ class Imported:
     replaced: list[str] = field(default_factory=list)
     unchanged: list[str] = field(default_factory=list)
     skipped: list[dict[str, str]] = field(default_factory=list)
+    warnings: list[dict[str, str]] = field(default_factory=list)
+    """About documents that came in only in part."""
 
 
 def import_documents(access: Access, places: Sequence[Source], progress: Progress = lambda *_: None) -> Imported:
@@ -40,17 +42,18 @@ def import_documents(access: Access, places: Sequence[Source], progress: Progres
                 raise Invalid("Another document in this import has the same name. Rename one.")
             seen.add(name)
             is_known = access.store.sources.filter(name=name, deleted_at=None).exists()
-            source, changed = put_source(access, name, _read(file))
+            source, changed = put_source(access, name, (reading := _read(file)).text)
         except (Invalid, TooLarge) as refusal:
             imported.skipped.append({"path": name, "why": str(refusal)})
         else:
+            imported.warnings += [{"path": name, "why": reading.warning}] * bool(reading.warning)
             (imported.unchanged if not changed else imported.replaced if is_known else imported.added).append(
                 source.name
             )
     return imported
 
 
-def _read(file: File) -> str:
+def _read(file: File) -> Reading:
     try:
         with file.open() as stream:
             return read_document(file.name, stream)

@@ -17,6 +17,7 @@ _LEAD = regex.compile(
     r"Der|Die|Zwischen|Entre|La|Le|El)(?: |$))+",
     regex.IGNORECASE,
 )
+_ARTICLE = regex.compile(r"\b(?:the|an?|any|each) $")
 _IS_ALSO_A_WORD = ("Company", "Corporation", "Limited", "Association", "AS", "SE")
 
 
@@ -26,8 +27,9 @@ def organisations(text: str) -> dict[str, str]:
     for match in _NAME.finditer(text) if _HAS_FORM.search(text) else ():
         lead = _LEAD.match(match["name"])
         name = match["name"][lead.end() if lead else 0 :]
+        has_article = lead or _ARTICLE.search(text, max(match.start() - 6, 0), match.start())
         # "The Group Company" is a defined term, and capitals hide what is a name in "PROVIDED AS IS".
-        is_doubtful = match["form"] in _IS_ALSO_A_WORD and (name.isupper() or (lead and " " not in name))
+        is_doubtful = match["form"] in _IS_ALSO_A_WORD and (name.isupper() or (has_article and " " not in name))
         if name and not is_doubtful:
             key = name.casefold().removesuffix(" pty").removesuffix(" gmbh")
             found.setdefault(key, match[0][lead.end() if lead else 0 :])

@@ -98,6 +98,8 @@ def _import(request: HttpRequest, access: Access, files: list[File]) -> None:
     counts = {"added": imported.added, "replaced": imported.replaced, "unchanged": imported.unchanged}
     if told := [f"{counted(len(names), 'source')} {what}" for what, names in counts.items() if names]:
         messages.success(request, f"{', '.join(told)}.")
+    for warning in imported.warnings[:_TOLD]:
+        messages.warning(request, f"{warning['path']}: {warning['why']}")
     for skipped in imported.skipped[:_TOLD]:
         messages.warning(request, f"Skipped {skipped['path'][:200]}: {skipped['why']}")
     if len(imported.skipped) > _TOLD:
