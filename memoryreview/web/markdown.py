@@ -5,11 +5,14 @@ from markdown_it import MarkdownIt
 
 from memoryreview.text.document import Document
 from memoryreview.web.margin import Marks, mark_tokens
+from memoryreview.web.note_links import point, wiki_link
+from memoryreview.wiki.linking import FileLinks
 
 _parser = MarkdownIt("js-default", {"breaks": True}).disable("image")
+_parser.inline.ruler.before("link", "wiki_link", wiki_link)
 
 
-def render_note(document: Document, store_root: str, marks: Marks | None = None) -> SafeString:
+def render_note(document: Document, store_id: str, links: FileLinks, marks: Marks | None = None) -> SafeString:
     tokens = _parser.parse("".join(document.lines[document.body_start :]))
     for token in (inner for block in tokens for inner in (block, *(block.children or ()))):
         token.attrs.pop("style", None)  # A table's alignment, which the content security policy would refuse.
@@ -17,7 +20,6 @@ def render_note(document: Document, store_root: str, marks: Marks | None = None)
             token.tag = f"h{min(int(token.tag[1]) + 1, 6)}"
         elif token.type == "link_open":
             token.attrs["rel"] = "noreferrer nofollow"
-            if (target := str(token.attrs["href"])).startswith("/") and not target.startswith("//"):
-                token.attrs["href"] = store_root + target[1:]
+            point(token, store_id, links)
     mark_tokens(tokens, marks or {}, document.body_start)
     return SafeString(_parser.renderer.render(tokens, _parser.options, {}))

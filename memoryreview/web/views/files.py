@@ -1,7 +1,6 @@
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
-from django.urls import reverse
 
 from memoryreview.errors import Conflict, Forbidden, Invalid, NotFound, Refusal
 from memoryreview.review.drafts import Draft, FileChange, Kind
@@ -27,6 +26,7 @@ from memoryreview.web.margin import marked_source, marks_of, reasons
 from memoryreview.web.markdown import render_note
 from memoryreview.web.pages import number_in, one, store_page, store_view
 from memoryreview.web.tags import counted
+from memoryreview.wiki.linking import links_of
 
 _FILES_PER_PAGE = 100
 
@@ -61,10 +61,11 @@ def read(request: HttpRequest, access: Access, name: str) -> HttpResponse:
         return redirect("version", access.store.id, last.id)
     document = Document.parse(head.content)
     explained = reasons(access, rate(access.store, [head])[0])
-    marks = marks_of(explained)
+    marks, links = marks_of(explained), links_of(access, head.path)
     context = {
         "head": head,
         "reasons": explained,
+        "links": links,
         "recheck": by_memory(Recheck, [head]).get(head.memory_id),
         "may_confirm": access.allows(Right.MANAGE, head.path) and not access.store.archived_at,
         "folders": [(folder, folder.rpartition("/")[2]) for folder in ancestors(head.path)],
@@ -74,7 +75,7 @@ def read(request: HttpRequest, access: Access, name: str) -> HttpResponse:
     }
     if context["is_markdown"] and "source" not in request.GET:
         context["fields"] = [(field, value) for field, value in frontmatter.fields(document).items() if value]
-        context["rendered"] = render_note(document, reverse("files", args=[access.store.id]), marks)
+        context["rendered"] = render_note(document, access.store.id, links, marks)
     else:
         context["rows"] = marked_source(document.bare_lines, marks)
     return store_page(request, access, "files/read.html", context, refusal)
