@@ -12,6 +12,8 @@ from memoryreview.stores.belonging import store_tables
 Column = Field  # type: ignore[type-arg]
 
 FREE_OF_STORE_TEXT = {
+    "account.EmailAddress",
+    "account.EmailConfirmation",
     "accounts.AccountsChain",
     "accounts.Invitation",  # But for the names of folders: see `change_invitations`.
     "accounts.Agent",
@@ -22,7 +24,11 @@ FREE_OF_STORE_TEXT = {
     "auth.Permission",
     "contenttypes.ContentType",
     "jobs.Job",  # Each row is part of a dream, an upload or the like, and is covered as that.
+    "mfa.Authenticator",
     "sessions.Session",
+    "socialaccount.SocialAccount",
+    "socialaccount.SocialApp",
+    "socialaccount.SocialToken",
 }
 """The tables with text that belong to no store. A test fails for one that is missing here."""
 

@@ -4,7 +4,7 @@ import html
 import re
 import unicodedata
 from collections.abc import Iterable
-from itertools import count, groupby
+from itertools import count
 
 from memoryreview.errors import Invalid
 from memoryreview.text.content import MAX_CONTENT_BYTES, check_label
@@ -16,7 +16,7 @@ BLOT = "█"
 MIN_CHARACTERS, MAX_CHARACTERS = 3, 10_000
 
 _ESCAPE = r"\\{1,8}"
-_GAP = rf"(?:\s|{_ESCAPE}(?:[nrt]|u00a0)|%20|%0[AD]|&nbsp;|\+)+"
+_SPACE = rf"(?:\s|{_ESCAPE}(?:[nrt]|u00a0)|%20|%0[AD]|&nbsp;)+"
 _WORD_START = r"(?:(?<![^\W_])|(?<=\\[nrt])|(?<=%[0-9A-F]{2})|(?<=\\u[0-9A-F]{4}))"
 _WORD_END = r"(?![^\W_])"
 _PART_OF_A_LINE = re.compile(r"\S(?:[^\n]*\S)?")
@@ -39,9 +39,12 @@ class Needle:
         if BLOT in text:
             raise Invalid(f"{BLOT} stands for text that is gone already. Leave it out.")
         self.spans_words = len(text.split()) > 1
-        body = _GAP.join(map(_word, text.split()))
+        words = text.split()
+        # Within it, a word such as a lone "\n" is matched as part of the space around it.
+        words[1:-1] = [word for word in words[1:-1] if not re.fullmatch(_SPACE, word, re.IGNORECASE)]
+        body = rf"(?:{_SPACE}|\+)".join(map(_word, words))
         self._pattern = re.compile(_WORD_START + body + _WORD_END if whole_words else body, re.IGNORECASE)
-        self._plain = max(re.findall("[A-Za-z0-9]*", text), key=len).lower()
+        self._plain = max(re.findall("[A-Za-z0-9]*", " ".join(words)), key=len).lower()
         self._mark = BLOT if self._pattern.search(MARK) else MARK
         self._path_marks: dict[str, str] = {}
 
@@ -83,8 +86,13 @@ def _marked(found: str, mark: str) -> str:
 
 
 def _word(word: str) -> str:
-    runs = ((char, len(list(run))) for char, run in groupby(word))
-    return "".join(rf"(?:\\|%5C){{1,{16 * n}}}" if char == "\\" else _character(char) * n for char, n in runs)
+    return "".join(_backslashed(*part) for part in re.findall(r"(?=.)(\\*)(.?)", word))
+
+
+def _backslashed(backslashes: str, char: str) -> str:
+    rest = char and _character(char)
+    # Atomic, or the backslashes would be shared out between the two parts in every possible way.
+    return rf"(?>(?:\\|%5C){{1,{16 * len(backslashes)}}}{rest})" if backslashes else rest
 
 
 def _character(char: str) -> str:

@@ -1,7 +1,5 @@
 import pytest
-from django.db import connection
 
-from memoryreview import db
 from memoryreview.audit.actors import operator
 from memoryreview.audit.models import Event
 from memoryreview.dreams.control import start_dream, start_dream_with_output
@@ -17,15 +15,8 @@ from memoryreview.review.verify import verify_all
 from memoryreview.stores.access import only_store, open_store
 from memoryreview.stores.manage import configure
 from memoryreview.worker.running import see_through
+from tests.redaction.holding import MARKER, tables_holding
 from tests.support.cast import apply_accepted, client_of, converse, files, put, suggest
-
-MARKER = "zanzibar"
-
-
-def tables_holding(text):
-    with connection.cursor() as cursor:
-        tables = connection.introspection.table_names(cursor)
-    return [table for table in tables if text in str(db.fetch(f"SELECT * FROM {table}", []))]
 
 
 def test_redacting_a_version_erases_what_was_copied_from_and_into_it(owner):
