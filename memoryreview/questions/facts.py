@@ -1,8 +1,9 @@
 """Whether a text holds a fact: the same words in the same order, with every figure whole."""
 
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
+from typing import TypeVar
 
 import regex
 
@@ -47,15 +48,22 @@ class Wording:
     """A text, ready to be searched for many facts."""
 
     def __init__(self, text: str) -> None:
-        if not text.isascii():
-            text = _DASHES.sub("-", _ACCENTS.sub("", unicodedata.normalize("NFKD", text)))
-            text = unicodedata.normalize("NFC", text)
-        self.folded = text.casefold()
+        self.body = text
+
+    @cached_property
+    def folded(self) -> str:
+        if self.body.isascii():
+            return self.body.lower()
+        plain = _DASHES.sub("-", _ACCENTS.sub("", unicodedata.normalize("NFKD", self.body)))
+        return unicodedata.normalize("NFC", plain).casefold()
 
     @cached_property
     def tokens(self) -> str:
         """With a space on both sides of each."""
         return _SHORT_MONTH.sub(lambda short: _BY_START[short[0][:3]], f" {' '.join(_tokens(self.folded))} ")
+
+
+W = TypeVar("W", bound=Wording)
 
 
 def _tokens(folded: str) -> Iterator[str]:
@@ -93,17 +101,22 @@ class Fact:
         self.text = text
         tokens = Wording(text).tokens
         self._spellings = {tokens, *_other_dates(tokens)} if tokens.strip() else set()
-        self._clues = [_clues(token) for token in _DATE.sub(r" \g<month> \g<year>", tokens).split()]
+        clues = map(_clues, _DATE.sub(r" \g<month> \g<year>", tokens).split())
+        self._clues = sorted(clues, key=lambda spellings: -len(spellings[0]))
 
     @property
     def has_words(self) -> bool:
         return bool(self._spellings)
 
     def is_in(self, wording: Wording) -> bool:
-        # Splitting a text into tokens is slow, and plain substrings rule most texts out.
-        if not all(any(clue in wording.folded for clue in clues) for clues in self._clues):
-            return False
-        return any(spelling in wording.tokens for spelling in self._spellings)
+        return any(self.among([wording]))
+
+    def among(self, texts: Sequence[W]) -> Iterator[W]:
+        """Those that hold it. Splitting a text into tokens is slow, so plain substrings first rule most out."""
+        for clues in self._clues:
+            holding = {text for clue in clues for text in texts if clue in text.folded}
+            texts = [text for text in texts if text in holding]
+        return (text for text in texts if any(spelling in text.tokens for spelling in self._spellings))
 
 
 def _clues(token: str) -> tuple[str, ...]:

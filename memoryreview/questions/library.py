@@ -61,7 +61,11 @@ def save_questions(access: Access, entries: Iterable[Entry], *, replace: bool = 
         for entry in wanted:
             if not (question := existing.pop(same_question(entry.question), None)):
                 position = last + len(new) + 1
-                new.append(Question(db.new_id("qst"), store.id, position, entry.question, entry.facts))
+                new.append(
+                    Question(
+                        id=db.new_id("qst"), store=store, position=position, text=entry.question, facts=entry.facts
+                    )
+                )
             elif (question.text, question.facts) != (entry.question, entry.facts):
                 question.text, question.facts = entry.question, entry.facts
                 changed.append(question)

@@ -72,20 +72,19 @@ def losses(
                 continue
             new = list(_copies(fact, written))
             if _loss(question.text, fact, old, new):
-                others = list(_copies(fact, (text for text in notes() if text.name not in changed)))
+                others = list(_copies(fact, [text for text in notes() if text.name not in changed]))
                 if loss := _loss(question.text, fact, old + others, new + others):
                     found.append(loss)
     return sorted(found, key=lambda loss: not loss.certain)
 
 
-def _copies(fact: Fact, texts: Iterable[Text]) -> Iterator[_Copy]:
-    for text in texts:
-        if fact.is_in(text.wording):
-            for label, body in text.sections:
-                if fact.is_in(Wording(f"{label}\n{body}")):
-                    # A fact can stand in a heading, or run over two sentences.
-                    for statement in [one for one in statements(body) if fact.is_in(Wording(one))] or [body]:
-                        yield _Copy(text, statement, frozenset(labelled_terms(label, statement)))
+def _copies(fact: Fact, texts: Sequence[Text]) -> Iterator[_Copy]:
+    for text in fact.among(texts):
+        for label, body in text.sections:
+            # A fact can also stand in a heading, or run over two sentences.
+            found = [one.body for one in fact.among(list(map(Wording, statements(body))))]
+            for statement in found or [body] * fact.is_in(Wording(f"{label}\n{body}")):
+                yield _Copy(text, statement, frozenset(labelled_terms(label, statement)))
 
 
 def _loss(question: str, fact: Fact, old: Sequence[_Copy], new: Sequence[_Copy]) -> Loss | None:

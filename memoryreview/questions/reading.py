@@ -7,6 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from heapq import heapify, heappop
 from itertools import pairwise
 
 from memoryreview.dreams.local.vocabulary import Terms, in_scopes, ordered_terms, terms
@@ -23,20 +24,20 @@ _IN_NAMES = re.compile(r"/|\.[a-z]{2,4}\b")
 _K1, _B = 1.2, 0.75
 
 
-@dataclass(eq=False)
-class Text:
+class Text(Wording):
     """A note, a source document or a session."""
 
-    name: str
-    body: str
-
-    @cached_property
-    def wording(self) -> Wording:
-        return Wording(self.body)
+    def __init__(self, name: str, body: str) -> None:
+        super().__init__(body)
+        self.name = name
 
     @cached_property
     def terms(self) -> Terms:
-        return frozenset(labelled_terms(self.name, self.body))
+        return frozenset(self.words)
+
+    @cached_property
+    def words(self) -> list[str]:
+        return labelled_terms(self.name, self.body)
 
     @cached_property
     def sections(self) -> list[tuple[str, str]]:
@@ -56,7 +57,7 @@ class Text:
         return [Piece(self, label, run) for label, body in self.sections for run in _runs(body)]
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False)
 class Piece:
     source: Text
     label: str
@@ -65,6 +66,10 @@ class Piece:
     @property
     def shown(self) -> str:
         return f"{self.label}\n{self.text}"
+
+    @cached_property
+    def words(self) -> list[str]:
+        return labelled_terms(self.label, self.text)
 
 
 def labelled_terms(label: str, text: str = "") -> list[str]:
@@ -108,20 +113,25 @@ class _Ranking:
     def __init__(self, wanted: Terms) -> None:
         self._wanted = wanted
         self._lengths: list[int] = []
-        self._counts: dict[str, list[tuple[int, int]]] = defaultdict(list)
+        self._counts: dict[str, dict[int, int]] = defaultdict(dict)
 
     def add(self, words: Sequence[str]) -> None:
         for term, count in Counter(filter(self._wanted.__contains__, words)).items():
-            self._counts[term].append((len(self._lengths), count))
+            self._counts[term][len(self._lengths)] = count
         self._lengths.append(len(words))
+
+    @cached_property
+    def _dampers(self) -> list[float]:
+        usual = sum(self._lengths) / len(self._lengths)
+        return [_K1 * (1 - _B + _B * length / usual) for length in self._lengths]
 
     def scores(self, asked: Terms) -> dict[int, float]:
         found: dict[int, float] = defaultdict(float)
-        size, total = len(self._lengths), sum(self._lengths)
-        for counts in (self._counts.get(term, []) for term in sorted(asked)):
-            rarity = math.log(1 + (size - len(counts) + 0.5) / (len(counts) + 0.5))
-            for at, count in counts:
-                found[at] += rarity * count / (count + _K1 * (1 - _B + _B * self._lengths[at] * size / total))
+        for counts in filter(None, map(self._counts.get, sorted(asked))):
+            rarity = math.log(1 + (len(self._lengths) - len(counts) + 0.5) / (len(counts) + 0.5))
+            dampers = self._dampers
+            for at, count in counts.items():
+                found[at] += rarity * count / (count + dampers[at])
         return found
 
 
@@ -135,11 +145,11 @@ class Shelf:
         self._pieces: list[Piece] = []
         self._places: list[range] = []
         for text in texts:
-            self._by_text.add(labelled_terms(text.name, text.body))
+            self._by_text.add(text.words)
             self._places.append(range(len(self._pieces), len(self._pieces) + len(text.pieces)))
             self._pieces += text.pieces
             for piece in text.pieces:
-                self._by_piece.add(labelled_terms(piece.label, piece.text))
+                self._by_piece.add(piece.words)
 
     def read(self, question: str, budget: int) -> list[Piece]:
         """The best pieces, joined under their labels. Labels count against the budget, and the last piece is cut."""
@@ -156,11 +166,12 @@ class Shelf:
             budget -= len(piece.text)
         return list(self._joined(taken))
 
-    def _ranked(self, asked: Terms) -> list[int]:
+    def _ranked(self, asked: Terms) -> Iterator[int]:
         """A piece gains its text's score too, because a clause seldom repeats whose contract it is in."""
         own = self._by_piece.scores(asked)
-        scores = {at: own[at] + score for n, score in self._by_text.scores(asked).items() for at in self._places[n]}
-        return sorted(scores, key=lambda at: (-scores[at], at))
+        texts = self._by_text.scores(asked)
+        heapify(waiting := [(-score - own.get(at, 0), at) for n, score in texts.items() for at in self._places[n]])
+        return (heappop(waiting)[1] for _ in range(len(waiting)))
 
     def _joined(self, taken: dict[int, str]) -> Iterator[Piece]:
         sections = defaultdict(list)

@@ -78,9 +78,13 @@ def erase_answers(store: Store) -> None:
 
 @dataclass(frozen=True)
 class Finding:
-    sentence: str
+    verdict: str
+    detail: str
     look: str
-    """good, bad, or warn for no gain."""
+
+    @property
+    def sentence(self) -> str:
+        return f"{self.verdict}. {self.detail}"
 
 
 def regressions(card: Scorecard) -> list[dict[str, str]]:
@@ -98,25 +102,25 @@ def findings(card: Scorecard) -> list[Finding]:
     if card.sizes[Way.SOURCES]:
         found.append(_compared("Memory finds", memory, "the sources alone", sources, card.facts))
     else:
-        alone = f"Memory finds {memory:,} of {_facts(card.facts)}. There are no sources or sessions to compare it with."
-        found.append(Finding(alone, ""))
+        alone = f"Memory finds {memory:,} of {_facts(card.facts)}. The store has no sources or sessions."
+        found.append(Finding("Nothing to compare", alone, "plain"))
     if card.proposals:
         found.append(_compared("With the accepted proposals it finds", accepted, "memory as it is", memory, card.facts))
     ways = [regression["way"] for regression in regressions(card)]
     if lost := ways.count(Way.MEMORY):
-        found.append(Finding(f"Regression: memory has lost {_facts(lost)} that an earlier run found.", "bad"))
+        found.append(Finding("Regression", f"Memory has lost {_facts(lost)} that an earlier run found.", "bad"))
     if dropped := ways.count(Way.ACCEPTED):
-        found.append(Finding(f"Regression: the accepted proposals would lose {_facts(dropped)}.", "bad"))
+        found.append(Finding("Regression", f"The accepted proposals would lose {_facts(dropped)}.", "bad"))
     return found
 
 
 def _compared(subject: str, number: int, other: str, base: int, total: int) -> Finding:
     start = f"{subject} {number:,} of {_facts(total)}"
     if number == base:
-        return Finding(f"No gain. {start}, the same as {other}.", "warn")
+        return Finding("No gain", f"{start}, the same as {other}.", "warn")
     if number > base:
-        return Finding(f"A gain. {start}, {number - base:,} more than {other}.", "good")
-    return Finding(f"No gain. {start}, {base - number:,} fewer than {other}.", "bad")
+        return Finding("A gain", f"{start}, {number - base:,} more than {other}.", "good")
+    return Finding("No gain", f"{start}, {base - number:,} fewer than {other}.", "warn")
 
 
 def _facts(number: int) -> str:

@@ -69,7 +69,7 @@ def _search(fact: Fact, about: Terms, read: Sequence[Piece], texts: Sequence[Tex
 
     if any(fact.is_in(Wording(piece.shown)) and counts(piece.source) for piece in read):
         return Mark.FOUND
-    return Mark.UNREAD if any(fact.is_in(text.wording) and counts(text) for text in texts) else Mark.ABSENT
+    return Mark.UNREAD if any(map(counts, fact.among(texts))) else Mark.ABSENT
 
 
 def _trace(readings: Mapping[Way, Sequence[Piece]], answers: Mapping[Way, Answered | None]) -> Trace:

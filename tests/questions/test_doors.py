@@ -22,7 +22,7 @@ def test_an_owner_keeps_questions_and_sees_scores_over_time(owner):
         run = client.post(page, {"budget": "500"})["Location"]
         assert "Scoring the questions" in client.get(run).text
         see_through(runs_of(owner)[0].dream)
-    assert "memory has lost 1 fact" in client.get(run).text
+    assert "Memory has lost 1 fact" in client.get(run).text
     assert "Memory as it is: 100%" in (listed := client.get(page).text) and "Memory as it is: 50%" in listed
     assert "Regression" not in client.post(run, follow=True).text
     client.post(f"{page}{question.id}/", {"delete": "yes"})

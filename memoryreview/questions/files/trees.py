@@ -85,7 +85,7 @@ def _facts(node: Node) -> list[str]:
         return fact_lines(node.value)
     if isinstance(node, MappingNode):
         raise Invalid(f"Line {_line(node)}: give the facts as a list, each after a dash.")
-    for left, right in pairwise(node.value if node.flow_style else []):
+    for left, right in pairwise(node.value if getattr(node, "flow_style", False) else []):
         if all(isinstance(item, ScalarNode) and not item.style for item in (left, right)):
             gap = right.start_mark.index - left.end_mark.index
             is_figure = gap == 1 and left.value[-1:].isdigit() and right.value[:1].isdigit()
