@@ -26,7 +26,7 @@ logger = logging.getLogger(__name__)
 
 
 class _ResetTokens(PasswordResetTokenGenerator):
-    def _make_hash_value(self, user: User, timestamp: int) -> str:  # type: ignore[override]
+    def _make_hash_value(self, user: User, timestamp: int) -> str:
         return f"{super()._make_hash_value(user, timestamp)} {user.epoch}"
 
 

@@ -48,7 +48,8 @@ def allowed_places(hosts: Iterable[str]) -> set[tuple[str, int | None]]:
 def may_call(address: str, port: int, allowed: set[tuple[str, int | None]]) -> bool:
     from apprise.utils.http import is_public_ip_address
 
-    return bool({(address, port), (address, None)} & allowed or is_public_ip_address(address))
+    is_public: bool = is_public_ip_address(address)  # type: ignore[no-untyped-call]
+    return is_public or bool({(address, port), (address, None)} & allowed)
 
 
 def _guard(allowed: set[tuple[str, int | None]]) -> list[object]:
@@ -71,7 +72,7 @@ def to_chat(url: str, message: dict[str, Any] | None) -> dict[str, str]:
     from apprise.plugins import url_to_dict
 
     scheme = url.partition("://")[0].lower()
-    parts = url_to_dict(url) if scheme in (*CHATS, "https") else None
+    parts = url_to_dict(url) if scheme in (*CHATS, "https") else None  # type: ignore[no-untyped-call]
     if not parts or parts["schema"] not in CHATS:
         return {"error": _UNKNOWN}
     # An address can name a template to read, from a file or from the web.

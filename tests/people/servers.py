@@ -8,7 +8,7 @@ import json
 import secrets
 import threading
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
@@ -32,8 +32,9 @@ class Site:
                 self.send_response(status)
                 for header in {"content-type": "application/json", **headers}.items():
                     self.send_header(*header)
-                self.end_headers()
-                self.wfile.write(json.dumps(data).encode())
+                with suppress(ConnectionError):
+                    self.end_headers()
+                    self.wfile.write(json.dumps(data).encode())
 
             do_POST = do_GET
 
