@@ -36,19 +36,30 @@ def megabytes(site: Site) -> Counter[str]:
     return used
 
 
+def processor_seconds(site: Site) -> Counter[str]:
+    """By kind of program, with the children that have ended."""
+    used = Counter[str]()
+    for name, program in site.programs.items():
+        for process in program.family():
+            with suppress(psutil.Error):
+                used[name.partition("-")[0]] += sum(process.cpu_times()[:4])
+    return used
+
+
 def measure(site: Site, traffic: Traffic, seconds: float) -> None:
     connections, memory = 0, Counter[str]()
     with traffic.flowing():
         time.sleep(_WARM_UP_SECONDS)
         with traffic.tally.lock:
             traffic.tally.seconds.clear()
-        start, own_cpu = time.monotonic(), time.process_time()
+        start, own_cpu, cpu = time.monotonic(), time.process_time(), processor_seconds(site)
         while time.monotonic() - start < seconds:
             connections, memory = max(connections, site.sql(_CLIENTS)[0][0]), memory | megabytes(site)
             time.sleep(1)
         with traffic.tally.lock:
             times = {what: list(taken) for what, taken in sorted(traffic.tally.seconds.items())}
         elapsed, own_cpu = time.monotonic() - start, time.process_time() - own_cpu
+        cpu = processor_seconds(site) - cpu
     times["all"] = [each for taken in times.values() for each in taken]
     print(f"{'':14}{'requests':>9}{'a second':>10}{'median ms':>11}{'p95 ms':>8}{'p99 ms':>8}")
     for what, taken in times.items():
@@ -56,6 +67,7 @@ def measure(site: Site, traffic: Traffic, seconds: float) -> None:
             cuts = [1000 * cut for cut in statistics.quantiles(taken, n=100, method="inclusive")]
             print(f"{what:14}{len(taken):9,}{len(taken) / elapsed:10.1f}{cuts[49]:11.0f}{cuts[94]:8.0f}{cuts[98]:8.0f}")
     print(f"The agents themselves took {own_cpu / elapsed:.2f} of {psutil.cpu_count()} cores.")
+    print("Processor ms a request:", ", ".join(f"{name} {1000 * s / len(times['all']):.1f}" for name, s in cpu.items()))
     print(f"Most connections to PostgreSQL: {connections}")
     print("Most memory, MB:", ", ".join(f"{name} {used:.0f}" for name, used in memory.items()))
 
