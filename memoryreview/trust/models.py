@@ -60,6 +60,10 @@ class Check(models.Model):
         """By `Unit.key`. A passage with no evidence has none."""
         return msgspec.convert(self.finding_data, dict[str, Finding])
 
+    @cached_property
+    def passed_over(self) -> frozenset[str]:
+        return frozenset(self.passed_over_ids)
+
 
 class CheckTotals(models.Model):
     """Counts of passages. They stay when a later check replaces this one's findings."""

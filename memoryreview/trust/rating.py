@@ -141,7 +141,7 @@ def _stems(text: str) -> frozenset[str]:
 
 
 def _add_check(rated: Rated, check: Check, overruled: set[str]) -> None:
-    if rated.unit.newest.number > check.version_number or (key := rated.unit.key) in check.passed_over_ids:
+    if rated.unit.newest.number > check.version_number or (key := rated.unit.key) in check.passed_over:
         return
     finding = check.findings.get(key)
     if finding and overruled & {finding.proposal_id, *(span.session_id for span in finding.spans)}:
