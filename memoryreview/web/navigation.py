@@ -21,7 +21,7 @@ _SECTIONS = {
     "Outside review": [Tab("Outside review", "outside")],
     "Memory": [
         Tab("Files", "files file edit-file new-file version blame restore-version"),
-        Tab("Trust", "trust"),
+        Tab("Trust", "trust check"),
         Tab("Map", "map"),
         Tab("Deleted", "deleted"),
     ],
