@@ -70,7 +70,8 @@ class Faults:
         frozen = self._signal_next_to_ask(signal.SIGSTOP)
         try:
             before = self._running()
-            return bool(frozen) and happens(was_taken_over, _AIMING_SECONDS)
+            # The other worker may be busy. On SQLite, it may also be waiting for a lock that the frozen one holds.
+            return bool(frozen) and happens(was_taken_over, 60 if self.site.team else 10)
         finally:
             send(signal.SIGCONT, frozen)
 

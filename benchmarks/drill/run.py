@@ -20,7 +20,9 @@ from benchmarks.drill.web import Failed
 
 STORES, AGENTS, REVIEWERS = 3, 6, 2
 MIX = Mix(read=0, search=1, write=14, propose=3, report=1, long_sessions=0.2, topics=1, rest=0.25)
-_TRIES = 5
+_TRIES = 10
+# With no pause at all, a slow machine interrupts every dream until it gives up, and little is proved about them.
+_IN_A_ROW = 3
 _BOTH_APPLIED = "SELECT count(DISTINCT actor_kind) FROM review_proposal WHERE state = 'applied'"
 
 
@@ -52,10 +54,13 @@ def drill(site: Site, count: int | None, seed: int, only: str = "") -> Outcome:
     order = [kind for _ in range(count or 1) for kind in faults.random.sample(kinds, len(kinds))]
     try:
         with traffic.flowing():
-            for kind in order[:count]:
+            completed = 0
+            for number, kind in enumerate(order[:count], 1):
                 if not any(_inject(faults, kind) for _ in range(_TRIES)):
                     raise Stuck(f"In {_TRIES} tries, this was never seen to strike: {kind}.")
                 struck[kind] += 1
+                if number % _IN_A_ROW == 0:
+                    completed = _one_more_dream(site, completed)
             wait_for(lambda: site.peek(_BOTH_APPLIED) == [(2,)], "an agent's proposal and a dream's to be applied")
         settle(site, traffic)
     except Stuck as error:
@@ -73,6 +78,14 @@ def _inject(faults: Faults, kind: str) -> bool:
     before = len(writes)
     wait_for(lambda: len(writes) > before + 1, f"writes to go on after: {kind}")
     return has_struck
+
+
+def _one_more_dream(site: Site, before: int) -> int:
+    def completed() -> int:
+        return len(site.peek("SELECT id FROM jobs_job WHERE kind = 'dream' AND status = 'completed'"))
+
+    wait_for(lambda: completed() > before, "another dream to complete")
+    return completed()
 
 
 def settle(site: Site, traffic: Traffic) -> None:

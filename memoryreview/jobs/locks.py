@@ -35,7 +35,10 @@ def alone_everywhere() -> Iterator[None]:
 
 
 def leads(duty: str) -> bool:
-    """True for one thread in the whole installation, until its connection ends. Then the next to ask takes over."""
+    """True for one thread in the whole installation, until its connection ends. Then the next to ask takes over.
+
+    With SQLite it is true for all, so the duty needs a file lock of its own.
+    """
     return connection.vendor == "sqlite" or bool(db.fetch("SELECT pg_try_advisory_lock(%s)", [_number(duty)])[0][0])
 
 

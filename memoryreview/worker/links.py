@@ -1,4 +1,4 @@
-"""Keeps every link in step while the worker runs. Of several workers, one does it and the others stand by."""
+"""Keeps every link in step while the worker runs. Of several on PostgreSQL, one does it and the others stand by."""
 
 import logging
 import threading
