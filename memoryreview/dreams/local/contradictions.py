@@ -24,9 +24,15 @@ def _are_at_odds(new: str, old: str, language: Language) -> bool:
     """One denies the other, or they are built alike and give different values."""
     said, saved = terms(new), terms(old)
     overlap = max(share(said, saved), share(saved, said)) if len(said & saved) > 1 else 0
-    if is_negated(new) or is_negated(old):
-        return is_negated(new) != is_negated(old) and overlap >= 0.6
-    if said <= saved or saved <= said or share(saved - figures(saved), said) < 0.5:
+    if overlap >= 0.6 and is_negated(new) != is_negated(old):
+        return True
+    if (
+        said <= saved
+        or saved <= said
+        or share(saved - figures(saved), said) < 0.5
+        or is_negated(new)
+        or is_negated(old)
+    ):
         return False
     if language.opens("choice", new) and language.opens("choice", old):
         return True

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
+from functools import lru_cache
 from importlib.resources import files
 
 import msgspec
@@ -31,6 +32,8 @@ class Language:
     phrases: dict[str, str]
     rewrites: tuple[tuple[re.Pattern[str], str], ...]
 
+    # One claim is held against many sentences, and asked the same each time. A language lives for good.
+    @lru_cache(maxsize=1024)  # noqa: B019
     def has(self, cue: str, text: str) -> bool:
         return bool(self.cues[cue].search(text))
 

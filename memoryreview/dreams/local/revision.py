@@ -1,6 +1,7 @@
 """Whether a claim speaks to a saved sentence, and how that sentence should read if it does."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from memoryreview.dreams.local.claims import Claim
 from memoryreview.dreams.local.facts import worded
@@ -60,9 +61,12 @@ class _Comparison:
         echoes_value = any(value.key <= echo and value.key != echo for value in self.old)
         self.echoed = share(terms(saved), echo) >= 0.5 or (echoes_value and claim.statement.disputes)
         self.fit = self.covered + share(self.said, self.shared) + self.names_old + self.echoed / 4
-        lacks = terms(" ".join(self.language.cues["lacking"].findall(saved)))
-        self.denies = is_negated(saved if lacks & self.said else without("lacking", saved, self.language))
         self.is_row = saved.lstrip().startswith("|")
+
+    @cached_property
+    def denies(self) -> bool:
+        lacks = terms(" ".join(self.language.cues["lacking"].findall(self.saved)))
+        return is_negated(self.saved if lacks & self.said else without("lacking", self.saved, self.language))
 
     def replacement(self) -> str | None:
         if not self.claim.rejected or self._is_other_scope():
@@ -78,8 +82,8 @@ class _Comparison:
             mine = frozenset(self.saved_about) - ({value.neighbours[0] for value in self.old} - theirs)
         if (
             claim.overrules
-            and self.denies != is_negated(claim.clause)
             and min(share(mine, theirs), share(theirs, mine)) >= 0.7
+            and self.denies != is_negated(claim.clause)
             and not (claim.rejected and (terms(claim.text) | claim.rejected) - mine)
             and len(clause_spans(self.saved, language)) == 1
             and not (self.is_row or self._is_other_scope() or in_scopes(theirs) - self.known)
@@ -89,17 +93,21 @@ class _Comparison:
         return None
 
     def revision(self) -> str | None:
+        text = self._revised()
+        if text and self.denies != is_negated(self.claim.text) and (self.denies or not self.names_old):
+            return None
+        return text
+
+    def _revised(self) -> str | None:
         saved, claim = self.saved, self.claim
         if (self.said | claim.rejected).isdisjoint(self.saved_about) or self._is_other_scope():
-            return None
-        if self.denies != is_negated(claim.text) and (self.denies or not self.names_old):
             return None
         has_new_code = any(code.strip("`") not in saved for code in CODE.findall(claim.text))
         has_new_value = self.old and not {value.key for value in self.new} <= {value.key for value in self.old}
         if terms(claim.text) - LIGHT <= terms(saved) | self.context and not (has_new_code or has_new_value):
             agrees = share(terms(saved), terms(claim.text)) >= 0.5 or (claim.rejected and not self.names_old)
             return saved if agrees else None
-        if not self._is_same_subject() or not (claim.announces or (self.echoed and self.covered >= 0.5)):
+        if not (claim.announces or (self.echoed and self.covered >= 0.5)) or not self._is_same_subject():
             return None
         if has_new_value:
             return self._with_new_values()

@@ -21,6 +21,7 @@ _SHAPES = {
 _PATTERNS = {
     kind: re.compile(rf"(?<![a-z0-9_./#])(?<![a-z]-)(?:{shape})(?![0-9_])", re.I) for kind, shape in _SHAPES.items()
 }
+_SIGN_OF_A_SHAPE = re.compile(r"[\d:@]")
 _NAMED_KINDS = ("weekday", "month", "frequency", "number")
 # "at 10" may replace "at 9:30", and "to 65" may replace "$50".
 _BARE_NUMBER_FITS = ("time", "money", "percent")
@@ -48,7 +49,8 @@ class Value:
 def values(text: str, language: Language) -> tuple[Value, ...]:
     """From left to right. "Monday and Thursday" and "9 to 17" are one value each."""
     spans: list[tuple[int, int, str]] = []
-    for kind, pattern in [*_PATTERNS.items(), *((kind, language.cues[kind]) for kind in _NAMED_KINDS)]:
+    shaped = _PATTERNS.items() if _SIGN_OF_A_SHAPE.search(text) else ()
+    for kind, pattern in [*shaped, *((kind, language.cues[kind]) for kind in _NAMED_KINDS)]:
         for found in pattern.finditer(text):
             if all(found.end() <= start or end <= found.start() for start, end, _ in spans):
                 spans.append((*found.span(), kind))

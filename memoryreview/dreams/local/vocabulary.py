@@ -6,6 +6,7 @@ import unicodedata
 from functools import lru_cache
 from itertools import chain
 
+from memoryreview.dreams.local.chunks import by_chunk
 from memoryreview.dreams.local.language import in_any_language
 from memoryreview.text.words import HAN, KATAKANA, SPACED_WORD, WORD, is_unspaced
 
@@ -42,12 +43,13 @@ def wording(text: str) -> tuple[str, ...]:
     return tuple(chain.from_iterable(map(_wording_of, text.split())))
 
 
+@lru_cache(maxsize=256)
 def is_negated(text: str) -> bool:
     return NOT in wording(text) or bool(_UNSPACED_NEGATION.search(text))
 
 
 def figures(among: Terms) -> Terms:
-    return frozenset(term for term in among if any(map(str.isdigit, term)))
+    return frozenset(term for term in among if not term.isalpha() and any(map(str.isdigit, term)))
 
 
 def share(part: Terms, whole: Terms) -> float:
@@ -55,13 +57,13 @@ def share(part: Terms, whole: Terms) -> float:
     return len(part & whole) / len(part) if part else 0
 
 
-@lru_cache(maxsize=200_000)
+@by_chunk
 def _chunk_terms(chunk: str) -> tuple[str, ...]:
     runs = _RUN.findall(unicodedata.normalize("NFKC", chunk).replace("’", "'"))
     return tuple(chain.from_iterable(map(_terms_of, runs)))
 
 
-@lru_cache(maxsize=100_000)
+@by_chunk
 def _terms_of(run: str) -> tuple[str, ...]:
     if _HAN.match(run):
         parts = _HAN_STOP.split(run)
@@ -83,7 +85,7 @@ def _stem(word: str) -> str:
     return (word[:-1] if word[-1:] == word[-2:-1] else word)[:_LONGEST_STEM]
 
 
-@lru_cache(maxsize=200_000)
+@by_chunk
 def _wording_of(chunk: str) -> tuple[str, ...]:
     words = _WORD_OR_SIGN.findall(unicodedata.normalize("NFKC", chunk).casefold().replace("’", "'"))
     return tuple(

@@ -1,9 +1,10 @@
 """What a statement is about, without its values and its yes or no. Statements that can disagree have one gist."""
 
 import re
-from functools import cache, lru_cache
+from functools import cache
 from itertools import chain
 
+from memoryreview.dreams.local.chunks import by_chunk
 from memoryreview.dreams.local.language import LANGUAGES, in_any_language
 from memoryreview.dreams.local.tidying.lexicon import all_terms, all_words
 from memoryreview.dreams.local.vocabulary import Terms, ordered_terms
@@ -22,7 +23,7 @@ def ordered_gist(text: str) -> list[str]:
     return list(chain.from_iterable(map(_of_chunk, text.split())))
 
 
-@lru_cache(maxsize=200_000)
+@by_chunk
 def _of_chunk(chunk: str) -> tuple[str, ...]:
     """Han goes by single characters, as the pairs would change with the value between them."""
     if is_unspaced(chunk):
