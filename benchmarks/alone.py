@@ -1,5 +1,6 @@
 """Imports against their yardsticks, and the work that has a limit in time or memory instead of a peer."""
 
+import gc
 import json
 import subprocess
 import threading
@@ -105,6 +106,7 @@ def _applying() -> Rows:
 
 
 def _diffs() -> Rows:
+    gc.set_threshold(50_000)  # As the settings have it.
     typical = Times()
     for _ in range(40):
         before = after = corpus.note(MAX_CONTENT_BYTES - 2000)
@@ -163,6 +165,7 @@ def _starting() -> Rows:
             while b"data-polls" in person.page(dream):
                 time.sleep(0.2)
             person.page(f"{person.root}/review/")
+            time.sleep(12)  # The worker starts afresh after ten idle seconds.
             used = _idle_megabytes(scratch.server_pid)
             yield _limited("Idle memory, after pages, `/api`, MCP and a dream", used, 300, "MB")
 

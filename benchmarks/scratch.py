@@ -13,7 +13,6 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-
 COMMAND = [sys.executable, "-m", "memoryreview"]
 ROOT = Path(__file__).resolve().parent.parent
 KEPT = Path(os.environ.get("BENCH_FOLDER") or ROOT / ".bench").resolve()

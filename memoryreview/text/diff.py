@@ -16,7 +16,7 @@ from memoryreview.text.patch import Edit, Patch
 # Prose has long lines, and three of those would push the change out of view.
 _CONTEXT_LINES, _CONTEXT_CHARACTERS = 3, 300
 # Past this, changed lines are shown whole, without marked words.
-_WORD_SECONDS = 0.2
+_WORD_SECONDS = 0.18
 _MIN_LIKENESS = 0.4
 _LOOK_AHEAD = 4
 _SIGNS = {"same": " ", "removed": "-", "added": "+"}
@@ -55,20 +55,26 @@ class Diff:
 
 def compare(before: str, after: str, patch: Patch | None = None) -> Diff:
     """With the `patch` that led from one to the other, the rows are exactly its edits."""
+    deadline = time.time() + _WORD_SECONDS
     old, new = Document.parse(before), Document.parse(after)
     edits = (patch or Patch.between(before, after)).ordered()
     diff = Diff(notes=_notes(old, new, edits))
-    deadline = time.time() + _WORD_SECONDS
     at = shift = 0
 
     def unchanged(end: int, below_change: bool, above_change: bool) -> None:
         rows = [Row("same", line + 1, line + shift + 1, [(False, old.bare_lines[line])]) for line in range(at, end)]
-        lead, tail = below_change * _context(rows), above_change * _context(rows[::-1])
+        if len(rows) > 1 + below_change + above_change:
+            lead, tail = below_change * _context(rows), above_change * _context(rows[::-1])
+            rows = fold(rows, lead, tail)
+        show(rows)
+
+    def fold(rows: list[Row], lead: int, tail: int) -> list[Row]:
+        """Returns the rows that are still to be shown."""
         if len(rows) > lead + tail + 1:
             show(rows[:lead])
             diff.blocks.append(Block(rows[lead : len(rows) - tail], folded=True))
-            rows = rows[len(rows) - tail :]
-        show(rows)
+            return rows[len(rows) - tail :]
+        return rows
 
     def show(rows: list[Row], trail: Trail = ()) -> None:
         if rows:
@@ -113,20 +119,20 @@ def _notes(old: Document, new: Document, edits: Sequence[Edit]) -> list[str]:
 
 def _changed(old: Sequence[str], new: Sequence[str], deadline: float) -> tuple[list[list[Span]], list[list[Span]]]:
     removed, added = [[(False, line)] for line in old], [[(False, line)] for line in new]
-    for i, j in _alike(old, new):
-        if time.time() > deadline:
-            break
+    for i, j in _alike(old, new, deadline):
         removed[i], added[j] = _words(old[i], new[j], deadline)
     return removed, added
 
 
-def _alike(old: Sequence[str], new: Sequence[str]) -> Iterator[tuple[int, int]]:
+def _alike(old: Sequence[str], new: Sequence[str], deadline: float) -> Iterator[tuple[int, int]]:
     """Pairs each removed line with the added line that rewrites it, if there is one nearby."""
     start = 0
     for i, line in enumerate(old):
+        if start == len(new) or time.time() > deadline:
+            return
         nearby = range(start, min(start + _LOOK_AHEAD, len(new)))
         scores = [(Indel.normalized_similarity(line[:2000], new[j][:2000]), -j) for j in nearby]
-        if scores and (best := max(scores))[0] >= _MIN_LIKENESS:
+        if (best := max(scores))[0] >= _MIN_LIKENESS:
             start = 1 - best[1]
             yield i, start - 1
 

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
+from operator import attrgetter
 from typing import Any, cast
 
 from django.db.models import F, QuerySet
@@ -24,6 +25,7 @@ from memoryreview.transcripts.readers.session_json import conversation_from
 MAX_TITLE = 300
 # One report is one transaction, and other writers wait for it.
 MAX_REPORTED_MESSAGES = 10_000
+_turn_fields = attrgetter(*Message.TURN_FIELDS)
 
 
 def visible_sessions(access: Access) -> QuerySet[Session]:
@@ -130,13 +132,18 @@ def _key(scope: str, name: str) -> str:
 
 
 def _known(keys: Sequence[str]) -> set[str]:
-    stored = Message.objects.values_list("key", flat=True)
-    return {key for chunk in db.chunks(keys) for key in stored.filter(key__in=chunk)}
+    stored = f'SELECT "key" FROM {Message._meta.db_table} WHERE "key" IN'
+    return {key for chunk in db.chunks(keys) for (key,) in db.fetch(f"{stored} ({db.marks(chunk)})", chunk)}
 
 
 def turns_of(session: Session, start: int, end: int) -> list[Turn]:
-    messages = Message.objects.filter(session=session, position__gte=start, position__lt=end).order_by("position")
-    return [Turn(*row) for row in messages.values_list(*Message.TURN_FIELDS)]
+    return [Turn(*_turn_fields(message)) for message in _messages(session.id, start, end)]
+
+
+@db.prepared
+def _messages(session_id: str, start: int, end: int) -> QuerySet[Message]:
+    messages = Message.objects.filter(session=session_id, position__gte=start, position__lt=end)
+    return messages.only(*Message.TURN_FIELDS).order_by("position")
 
 
 def session_json(session: Session) -> dict[str, Any]:
