@@ -1,3 +1,4 @@
+import gc
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -8,6 +9,9 @@ from memoryreview.home import private_home, secret_key
 from memoryreview.people_settings import *  # noqa: F403
 
 env = environ.Env()
+
+# At the usual rate, collecting takes a fifth of a start-up, an import or a large diff, and finds next to nothing.
+gc.set_threshold(50_000)
 
 HOME = private_home()
 REDIS_URL = env.str("REDIS_URL", "")

@@ -36,7 +36,7 @@ def worker(concurrency: int, folders: bool, parent: int | None) -> None:
         # Exiting by exception hands a running job back to the queue at once.
         for stop in (signal.SIGINT, signal.SIGTERM):
             signal.signal(stop, lambda *_: sys.exit(0))
-        embedded.work()
+        embedded.work(is_restarted=bool(parent))
 
 
 @click.command()

@@ -1,6 +1,5 @@
 """Runs a job, whichever way word of it arrived."""
 
-import gc
 import time
 
 from django.utils.module_loading import import_string
@@ -23,8 +22,6 @@ _MODES = {
 
 
 def _dream(lease: Lease) -> None:
-    # A dream builds millions of small objects that live to its end; collecting at the usual rate only slows it.
-    gc.set_threshold(100_000)
     run = Run(lease)
     import_string(_MODES[Mode(run.dream.mode)])(run)
 
