@@ -15,7 +15,6 @@ from memoryreview.jobs.models import Status
 from memoryreview.questions.library import questions_of, require_reader
 from memoryreview.questions.models import DEFAULT_BUDGET, Scorecard, Scored, Way
 from memoryreview.stores.access import Access, Right
-from memoryreview.stores.models import Store
 
 MIN_BUDGET, MAX_BUDGET = 100, 100_000
 NO_QUESTIONS = "This store has no questions yet. Add some, or import a CSV or YAML file."
@@ -69,11 +68,6 @@ def settle(access: Access, card: Scorecard) -> None:
         card.settled = True
         card.save(update_fields=["settled"])
         record(store, access.actor, "questions.settled", dream=card.pk)
-
-
-def erase_answers(store: Store) -> None:
-    """They may repeat text or paths that are being redacted."""
-    Scorecard.objects.filter(dream__store=store).update(answer_data=[])
 
 
 @dataclass(frozen=True)

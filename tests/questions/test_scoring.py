@@ -9,8 +9,11 @@ from memoryreview.errors import Conflict, Invalid
 from memoryreview.questions.files.entries import Entry
 from memoryreview.questions.library import add_question, save_questions
 from memoryreview.questions.reading import Shelf, Text
-from memoryreview.questions.runs import runs_of, settle, start_run
+from memoryreview.questions.runs import run_json, runs_of, settle, start_run
+from memoryreview.redaction.text import redact_text
+from memoryreview.redaction.versions import redact_version
 from memoryreview.sources.library import put_source
+from memoryreview.text.redacting import Needle
 from memoryreview.worker.running import see_through
 from tests.support.cast import converse, judge, put, suggest
 
@@ -114,3 +117,15 @@ def test_importing_again_updates_and_typing_again_adds(owner):
     add_question(owner, "a", ["v", "Z"])
     assert [q.facts for q in owner.store.questions.order_by("position")] == [["z", "v"], ["y"], ["w"]]
     assert save_questions(owner, [Entry("B?", ["y"])], replace=True).sentence == "Questions: 1 unchanged, 2 removed."
+
+
+def test_a_past_run_loses_redacted_text_and_keeps_its_marks(owner, scored):
+    version = put(owner, {"/kim.md": "Payment is due in 30 days.\n"}).versions[0]
+    add_question(owner, ASKED, ["30 days", "not there yet"])
+    before = scored()
+    assert "/kim.md" in str(before)
+    put(owner, {"/kim.md": None})
+    redact_version(owner, version.id)
+    redact_text([owner], Needle("not there"), "Asked for.")
+    after = run_json(runs_of(owner).get())
+    assert "/kim.md" not in str(after) and "not there yet" not in str(after) and marks(after) == marks(before)
