@@ -28,6 +28,8 @@ class Phrase:
         """It names one thing of the same sort: "my downloads folder" is no rival to Loki."""
         if old.text[0].isdigit() and not self.is_name:
             return False
+        if not any(map(str.isalpha, old.text)) and not any(map(str.isdigit, self.text)):
+            return False  # Nor is Marta a rival to $200.
         return len(self.text.split()) <= (6 if self.is_name else len(old.text.split()) if old.is_name else 2)
 
 

@@ -215,3 +215,9 @@ def test_naming_the_old_value_in_passing_changes_nothing(said):
 )
 def test_a_line_after_what_was_said(saved, said, line):
     assert dreamt({"/a.md": saved}, session(said)).files == {"/a.md": line}
+
+
+def test_a_name_does_not_take_the_place_of_an_amount():
+    asked = Turn("assistant", "Who approves refunds over $200? Priya?")
+    outcome = dreamt({"/a.md": "- Priya approves refunds over $200.\n"}, session(asked, "no that's Marta"))
+    assert "$200" in outcome.files["/a.md"]
