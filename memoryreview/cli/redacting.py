@@ -87,7 +87,8 @@ def _lines(plan: Sequence[InStore]) -> Iterator[str]:
         yield f"In {each.store}:"
         for table in each.found:
             yield f"  {table.what}: {len(table.ids):,}"
-            yield from (f"    {before}«{' '.join(found.split())}»{after}" for before, found, after in table.examples)
+            for (before, found, after), where in table.examples.items():
+                yield f"    {where and where + ': '}{before}«{' '.join(found.split())}»{after}"
         yield from [f"  {count(each.upload_count, 'waiting upload')}, to be discarded"] * bool(each.upload_count)
         yield from (f"  Stays, as a name in the audit log or a linked place: {name}" for name in each.staying)
 

@@ -51,8 +51,13 @@ def stop_dreams(store: Store, why: str) -> None:
     (rows_of(Batch, store) | Batch.objects.filter(pk__in=[batch.pk for batch in batches])).delete()
 
 
+def invited_prefixes(store: Store) -> list[str]:
+    """Invitations belong to no store, but can name its folders."""
+    promised = Invitation.objects.values_list("grants", flat=True)
+    return [prefix for grants in promised for of, _, prefix in grants if of == store.id]
+
+
 def change_invitations(store: Store, change: Callable[[str], str]) -> None:
-    """They belong to no store, but can name its folders."""
     for invitation in Invitation.objects.all():
         grants = [[of, role, change(prefix) if of == store.id else prefix] for of, role, prefix in invitation.grants]
         if grants != invitation.grants:

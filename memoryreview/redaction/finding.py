@@ -5,9 +5,11 @@ from dataclasses import dataclass, field
 
 from django.db.models import Model
 
+from memoryreview.accounts.models import Invitation
 from memoryreview.audit.models import Event
 from memoryreview.audit.verify import ROWS_AT_ONCE
 from memoryreview.redaction.columns import rewritten, text_columns
+from memoryreview.redaction.erasing import invited_prefixes
 from memoryreview.redaction.proposals import completing
 from memoryreview.review.models import Proposal
 from memoryreview.stores.belonging import rows_of
@@ -15,6 +17,7 @@ from memoryreview.stores.models import Memory, Store, Version
 from memoryreview.text.redacting import Needle
 
 _EXAMPLES = 3
+_NAMING = ("path", "title", "name")
 _NOUNS = {
     "dreams.Answer": "cached answers of a model",
     "dreams.Batch": "requests to a model",
@@ -40,17 +43,18 @@ class Found:
 
     model: type[Model]
     ids: list[object] = field(default_factory=list)
-    examples: list[tuple[str, str, str]] = field(default_factory=list)
+    examples: dict[tuple[str, str, str], str] = field(default_factory=dict)
+    """Excerpts, each with the path, title or name of its row."""
 
     @property
     def what(self) -> str:
         noun = _NOUNS.get(self.model._meta.label, str(self.model._meta.verbose_name_plural))
         return f"{noun[0].upper()}{noun[1:]}"
 
-    def note(self, needle: Needle, row_id: object, text: str) -> None:
+    def note(self, needle: Needle, row_id: object, text: str, where: str = "") -> None:
         self.ids.append(row_id)
-        if len(self.examples) < _EXAMPLES and (excerpt := needle.excerpt(text)) and excerpt not in self.examples:
-            self.examples.append(excerpt)
+        if len(self.examples) < _EXAMPLES and (excerpt := needle.excerpt(text)):
+            self.examples.setdefault(excerpt, where * (where != text))
 
 
 def find_everywhere(store: Store, needle: Needle) -> list[Found]:
@@ -61,6 +65,9 @@ def find_everywhere(store: Store, needle: Needle) -> list[Found]:
         if proposal_id not in known:
             known.add(proposal_id)
             tables[Proposal].note(needle, proposal_id, text)
+    tables[Invitation] = Found(Invitation)
+    for prefix in filter(needle.is_in, invited_prefixes(store)):
+        tables[Invitation].note(needle, prefix, prefix)
     return [found for found in (find_current(store, needle), tables.pop(Version), *tables.values()) if found.ids]
 
 
@@ -69,7 +76,7 @@ def find_current(store: Store, needle: Needle) -> Found:
     heads = store.memories.exclude(path=None).values_list("head", "head__content", "path")
     for version_id, *texts in heads.iterator(ROWS_AT_ONCE):
         if text := next(filter(needle.is_in, texts), None):
-            found.note(needle, version_id, text)
+            found.note(needle, version_id, text, texts[1])
     return found
 
 
@@ -86,13 +93,14 @@ def find_in(model: type[Model], store: Store, needle: Needle) -> Found:
         for column, value in zip(columns, values, strict=True):
             rewritten(column, value, look)
         if hits:
-            found.note(needle, row_id, hits.pop())
+            names = (value for column, value in zip(columns, values, strict=True) if column.name in _NAMING)
+            found.note(needle, row_id, hits.pop(), next(names, ""))
     return found
 
 
 def every_path(stores: Iterable[Store]) -> Iterator[str]:
     for store in stores:
-        yield from store.guards
+        yield from (*store.guards, *invited_prefixes(store))
         for model, columns in text_columns().items():
             for column in columns:
                 if column.name in ("path", "prefix"):

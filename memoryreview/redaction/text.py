@@ -76,7 +76,7 @@ def preview_text(stores: Sequence[Access], needle: Needle) -> list[InStore]:
         for access in _reach(stores):
             store, found = access.store, find_everywhere(access.store, needle)
             if not any(own.allows(Right.MANAGE) for own in accesses(access.actor, [store])):
-                found = [replace(table, examples=[]) for table in found]
+                found = [replace(table, examples={}) for table in found]
             uploads = store.uploads.filter(status__in=ACTIVE).count()
             result.append(InStore(store, found, names_that_stay(store, needle), uploads))
     return [each for each in result if each.found or each.staying or each.upload_count]
@@ -136,7 +136,7 @@ def _redact_in(access: Access, needle: Needle, reason: str, outcome: Outcome) ->
         # An answer is JSON that may not survive an edit, and can be asked for again.
         for chunk in db.chunks(ids.pop(Answer, [])):
             eraser.row_count += Answer.objects.filter(id__in=chunk).delete()[0]
-        for model in sorted(ids, key=lambda model: model is not Proposal):
+        for model in sorted(ids.keys() & text_columns(), key=lambda model: model is not Proposal):
             for rows in in_batches(model, ids[model]):
                 _erase_from(eraser, rows, needle)
         versions, touched = set(ids.get(Version, ())), set(ids.get(Proposal, ()))

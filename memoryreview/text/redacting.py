@@ -77,8 +77,12 @@ class Needle:
         if not (found := self._pattern.search(text)):
             return None
         start, end = found.span()
-        before, after = text[max(start - _CONTEXT, 0) : start], text[end : end + _CONTEXT]
-        return before.rpartition("\n")[2], found[0][: 4 * _CONTEXT], after.partition("\n")[0]
+        before, after = text[:start].rpartition("\n")[2], text[end:].partition("\n")[0].rstrip()
+        return (
+            "…" * (len(before) > _CONTEXT) + before[-_CONTEXT:],
+            found[0][: 4 * _CONTEXT],
+            after[:_CONTEXT] + "…" * (len(after) > _CONTEXT),
+        )
 
 
 def _marked(found: str, mark: str) -> str:

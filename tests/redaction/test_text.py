@@ -5,6 +5,7 @@ from django.db import transaction
 from django.urls import reverse
 from django.utils import timezone
 
+from memoryreview.accounts.models import Invitation
 from memoryreview.audit.actors import operator
 from memoryreview.audit.models import by
 from memoryreview.dreams.control import start_dream, start_dream_with_output
@@ -258,3 +259,9 @@ def test_an_owner_of_one_folder_redacts_a_version_there_and_learns_nothing_else(
     assert (tables_holding(MARKER), owner.store.redactions.get().reason) == ([], "The pin REDACTED leaked")
     assert client.get(reverse("proposal", args=[owner.store.id, hidden.id])).status_code == 404
     assert redact_version(owner, old.id).redacted_at < timezone.now()
+
+
+def test_an_invitation_follows_its_folder(admin):
+    Invitation.objects.create(grants=[[admin.store.id, "auditor", f"/{MARKER}/"]], expires_at=timezone.now())
+    redact(admin)
+    assert Invitation.objects.get().grants == [[admin.store.id, "auditor", "/REDACTED/"]]

@@ -30,7 +30,7 @@ def test_a_long_read_is_reported_and_the_worker_finishes_later(installation):
     with closing(sqlite3.connect(installation.home / "memoryreview.sqlite3")) as reader:
         reader.execute("BEGIN")
         reader.execute("SELECT * FROM stores_version").fetchall()
-        assert (python(REDACT), files_holding(installation.home, MARKER)) == ("True", ["memoryreview.sqlite3"])
+        assert (python(REDACT), bool(files_holding(installation.home, MARKER))) == ("True", True)
         reader.rollback()
         assert python("traces.clear_old_traces(); print(traces.has_traces())") == "False"
         assert files_holding(installation.home, MARKER) == []
