@@ -3,13 +3,13 @@
 import re
 from collections.abc import Callable, Mapping
 from functools import cache
-from typing import Any
+from typing import Any, TypeAlias
 
 from django.db.models import CharField, Field, JSONField, Model, TextField
 
 from memoryreview.stores.belonging import store_tables
 
-Column = Field  # type: ignore[type-arg]
+Column: TypeAlias = "Field[Any, Any]"
 
 FREE_OF_STORE_TEXT = {
     "account.EmailAddress",

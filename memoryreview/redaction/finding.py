@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from typing import Any
 
 from django.db.models import Model
 
@@ -42,7 +43,7 @@ class Found:
     """The rows of one table that hold the text."""
 
     model: type[Model]
-    ids: list[object] = field(default_factory=list)
+    ids: list[Any] = field(default_factory=list)
     examples: dict[tuple[str, str, str], str] = field(default_factory=dict)
     """Excerpts, each with the path, title or name of its row."""
 
@@ -81,7 +82,8 @@ def find_current(store: Store, needle: Needle) -> Found:
 
 
 def find_in(model: type[Model], store: Store, needle: Needle) -> Found:
-    found, columns, hits = Found(model), text_columns()[model], []
+    found, columns = Found(model), text_columns()[model]
+    hits: list[str] = []
 
     def look(text: str) -> str:
         if not hits and needle.is_in(text):

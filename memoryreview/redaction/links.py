@@ -40,10 +40,10 @@ def _sync(link: Link) -> Synced:
 
 
 def forget_agreements(
-    access: Access, needle: Needle, ids: Collection[object], version_ids: Collection[object]
+    access: Access, needle: Needle, ids: Collection[int], version_ids: Collection[object]
 ) -> list[str]:
     """Returns the places that had to be unlinked: they hold a file with the text in its name, which would return."""
-    places = set()
+    places: set[str] = set()
     for chunk in db.chunks(list(ids)):
         rows = Agreed.objects.filter(id__in=chunk)
         named = {row.id: row.place for row in rows.only("path", "place") if needle.is_in(row.path)}

@@ -44,7 +44,7 @@ def delete_store(access: Access) -> None:
 
 def _kept_tables() -> list[type[Model]]:
     """History and what it refers to. These rows lose their text; all others go."""
-    kept = [model for model in store_tables() if issubclass(model, Sealed | Job | Spend)]
+    kept: list[type[Model]] = [model for model in store_tables() if issubclass(model, Sealed | Job | Spend)]
     for model in kept:
         kept += {key.related_model for key in references(model)}.intersection(store_tables()).difference(kept)
     return kept

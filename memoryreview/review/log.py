@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -15,7 +15,7 @@ from django.db.models.functions import Length
 
 from memoryreview import db
 from memoryreview.audit.exports import VERSION_PREFIX, File, Line
-from memoryreview.audit.models import Chain, Event
+from memoryreview.audit.models import Attributed, Chain, Event
 from memoryreview.audit.verify import seals_in
 from memoryreview.review.models import Comment, Decision, Proposal
 from memoryreview.review.queue import visible_proposals
@@ -45,7 +45,7 @@ def json_lines(chain: Chain) -> Iterator[bytes]:
         files = {row["id"]: File(**_spelled(row)) for row in _among(versions, ids)}
         lines = (
             Line(
-                *_spelled(dict(enumerate(event.attribution()))).values(),
+                **_spelled({field.name: getattr(event, field.name) for field in Attributed._meta.fields}),
                 chain=event.chain_id,
                 number=event.number,
                 of=length,
@@ -60,7 +60,7 @@ def json_lines(chain: Chain) -> Iterator[bytes]:
         yield msgspec.json.Encoder().encode_lines(lines)
 
 
-def _spelled(row: dict[Any, Any]) -> dict[Any, Any]:
+def _spelled(row: Mapping[str, Any]) -> dict[str, Any]:
     return {
         name: value.astimezone(UTC).isoformat(timespec="microseconds") if isinstance(value, datetime) else value
         for name, value in row.items()

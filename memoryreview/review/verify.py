@@ -90,8 +90,8 @@ def prove(chain: Chain, checkpoints: Sequence[Checkpoint] = (), *, quickly: bool
     with db.reading():
         chain = type(chain)._base_manager.get(id=chain.id)
         is_complete = not quickly or record_count(chain) <= QUICK_RECORDS
-        faults = _faults(chain, heads) if is_complete else recent_faults(chain, RECENT_EVENTS)
-        return Proof(chain, list(islice(faults, MAX_FAULTS)), is_complete)
+        faults = list(islice(_faults(chain, heads) if is_complete else recent_faults(chain, RECENT_EVENTS), MAX_FAULTS))
+    return Proof(chain, faults, is_complete)
 
 
 def _faults(chain: Chain, heads: Sequence[Head]) -> Iterator[str]:

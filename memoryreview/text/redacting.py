@@ -28,7 +28,7 @@ def is_marked(text: str) -> bool:
 
 
 class Needle:
-    """Matches in any letter case, wrapped over lines, and escaped as JSON, a URL or HTML would have it."""
+    """Matches in any letter case, wrapped over lines, joined as in a file's name, and escaped for JSON, URLs or HTML."""
 
     def __init__(self, typed: str, *, whole_words: bool = False) -> None:
         check_label(typed, "The text", MAX_CHARACTERS)
@@ -42,7 +42,7 @@ class Needle:
         words = text.split()
         # Within it, a word such as a lone "\n" is matched as part of the space around it.
         words[1:-1] = [word for word in words[1:-1] if not re.fullmatch(_SPACE, word, re.IGNORECASE)]
-        body = rf"(?:{_SPACE}|\+)".join(map(_word, words))
+        body = rf"(?:{_SPACE}|[+_.-])".join(map(_word, words))
         self._pattern = re.compile(_WORD_START + body + _WORD_END if whole_words else body, re.IGNORECASE)
         self._plain = max(re.findall("[A-Za-z0-9]*", " ".join(words)), key=len).lower()
         self._mark = BLOT if self._pattern.search(MARK) else MARK

@@ -41,6 +41,7 @@ def test_every_spelling_of_the_text_goes_and_its_surroundings_stay(text):
     [
         ("Ann Lee", "- ask Ann\r\n  Lee today\r\n", "- ask REDACTED\r\n  REDACTED today\r\n"),
         ("\ufeffone\r\ntwo\r\n", "x one\n\ntwo", "x REDACTED\n\nREDACTED"),
+        ("Ann Lee", "ann_lee.md ann-lee ann.lee@x Ann. Lee", "REDACTED.md REDACTED REDACTED@x Ann. Lee"),
         ("a.c", "abc a.c", "abc REDACTED"),
         ("act", "an act", "an █"),
         ("dog", "dogog", "█og"),
