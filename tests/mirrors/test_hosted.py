@@ -16,6 +16,7 @@ from memoryreview.mirrors.hosted.syncing import link_hosted, sync_hosted
 from memoryreview.mirrors.reconcile import Synced
 from memoryreview.redaction.versions import redact_version
 from memoryreview.review.queue import pending
+from tests.redaction.holding import MARKER, redact, tables_holding
 from tests.support.cast import apply_accepted, client_of, files, judge, put, suggest
 
 LOST = "lost"
@@ -291,6 +292,16 @@ def test_text_redacted_here_does_not_come_back(owner, host, link, replacement, i
     sync_hosted(link)
     assert "hunter2\n" not in [*hosted_texts(owner), *owner.versions().values_list("content", flat=True)]
     assert not pending(owner)
+
+
+def test_a_piece_of_text_leaves_the_hosts_files_and_our_copy_of_its_history(owner, host, link):
+    host.put({"/a.md": f"{MARKER} stays\n", f"/{MARKER}.md": "named\n"})
+    sync_hosted(link)
+    host.put({"/b.md": f"b {MARKER}\n"})
+    redact(owner)
+    sync_hosted(link)
+    kept = {"/a.md": "REDACTED stays\n", "/b.md": "b REDACTED\n", "/c.md": "c\n", "/REDACTED.md": "named\n"}
+    assert (host.files(), files(owner), tables_holding(MARKER)) == (kept, kept, [])
 
 
 def test_text_redacted_before_the_link_is_not_copied_from_the_hosts_history(admin, owner, host):
