@@ -53,7 +53,7 @@ def _text(path: Path) -> str:
     if path.suffix in (".md", ".txt"):
         return path.read_text("utf-8-sig")
     with path.open("rb") as stream:
-        return read_document(path.name, stream)
+        return read_document(path.name, stream).text
 
 
 def _row(run: Mapping[str, Any]) -> list[object]:
