@@ -211,7 +211,8 @@ def test_a_later_release_restores_and_migrates_it_and_a_job_that_was_running_fin
     target = install("postgresql")
     later = Path(shutil.copytree(job_migrations.__path__[0], target.folder / "later"))
     (later / "9999_later.py").write_text(LATER % max(later.glob("0*.py")).stem)
-    (job,) = [row for row in journey["rows"]["jobs_job"].values() if row["kind"] == "dream"][:1]
+    # Only a dream that learns can be passed off as unfinished: the others' results have one row for each dream.
+    job = next(row for row in journey["rows"]["dreams_dream"].values() if row["mode"] == "learn")
 
     def unfinished(text):
         (line,) = [line for line in text.split(b"\n") if job["id"].encode() in line and b'"completed"' in line]
