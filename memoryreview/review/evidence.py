@@ -25,10 +25,9 @@ def find(access: Access, quote: Quote, bases: Mapping[str, Version]) -> Evidence
     check_label(quote.text, "A quote", MAX_QUOTE)
     if not quote.text.strip():
         raise Invalid("A quote cannot be empty.")
-    if quote.source_id:
+    found = _in_session(access, quote) if quote.session_id else _in_memory(access, quote, bases)
+    if found is None and not quote.session_id:
         found = _in_document(access, quote)
-    else:
-        found = _in_session(access, quote) if quote.session_id else _in_memory(access, quote, bases)
     if found is None:
         source = quote.source_id or quote.session_id or quote.path
         raise Invalid(f"The quote {mask(quote.text)[:80]!r} was not found word for word in {source}.")
@@ -52,8 +51,9 @@ def _in_memory(access: Access, quote: Quote, bases: Mapping[str, Version]) -> Ev
 
 
 def _in_document(access: Access, quote: Quote) -> Evidence | None:
-    check_text(quote.source_id or "", "A source's id")
-    rows = visible_sources(access).filter(id=quote.source_id).defer("text")
+    """A proposal's JSON gives a document's name as its path, so a path may name one."""
+    check_text(name := quote.source_id or (quote.path or "").removeprefix("/"), "A quote's source")
+    rows = visible_sources(access).filter(**{"id" if quote.source_id else "name": name}).defer("text")
     # The database searches, so that a long document is not fetched once for each of its quotes.
     for start in dict.fromkeys([quote.offset, 0]):
         source = rows.annotate(at=StrIndex(Substr("text", start + 1), Value(quote.text))).first()

@@ -62,7 +62,7 @@ def _indent(line: str) -> int:
 
 
 def blocks(text: str) -> list[Block]:
-    document = Document.parse(text)
+    document = Document.parse(text.replace("\xa0", " "))
     found: list[Block] = []
     offset, before, gap = 0, "", True
     for at, raw in enumerate(document.lines):
@@ -126,9 +126,10 @@ def sentences_of(text: str, block: Block) -> Iterator[Span]:
     spans: list[list[int]] = []
     for start, end in sentence_spans(words):
         before = words[max(start - 24, 0) : start].rstrip()
-        is_cut = words[start].islower() or _ABBREVIATED.search(before) or _ORDINAL_DAY.search(before)
-        is_cut = is_cut or before.endswith(("...", ". ."))
-        if spans and (is_cut or (number and start <= number.end())):
+        is_cut = words[start].islower() or before.endswith(("...", ". ."))
+        if spans and (
+            is_cut or _ABBREVIATED.search(before) or _ORDINAL_DAY.search(before) or (number and start <= number.end())
+        ):
             spans[-1][1] = end
         else:
             spans.append([start, end])

@@ -3,6 +3,7 @@
 import posixpath
 import re
 import unicodedata
+from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
 from urllib.parse import quote, unquote
@@ -52,9 +53,9 @@ def _outside_code(document: Document, mark: str, pattern: re.Pattern[str]) -> It
         line = document.bare_lines[at]
         if mark not in line or at in document.code_lines or line.lstrip().startswith("<!--"):
             continue
-        code = [span.span() for span in CODE.finditer(line)]
+        edges = [edge for span in CODE.finditer(line) for edge in span.span()]
         for link in pattern.finditer(line):
-            if not any(start < link.start() < end for start, end in code):
+            if bisect_right(edges, link.start()) % 2 == 0:
                 yield at, link
 
 

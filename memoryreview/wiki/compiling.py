@@ -155,7 +155,11 @@ class Compilation:
                 overtaken.append(waiting)
             if proposal and not twin:
                 source_ids, pages = [source.id for source in each.sources], page_digests(each.parts, proposal.salt)
-                offers.append(Offer(proposal.id, self._store.id, each.subject, source_ids, pages))
+                offers.append(
+                    Offer(
+                        proposal=proposal, store=self._store, subject=each.subject, source_ids=source_ids, pages=pages
+                    )
+                )
             for source in each.sources:
                 source.compiled_revision = source.revision
         still = list(self._store.proposals.filter(id__in=[proposal.id for proposal in overtaken], state__in=WAITING))

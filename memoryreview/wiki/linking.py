@@ -5,12 +5,15 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from memoryreview.stores.access import Access, Right
 from memoryreview.text.links import NAMED, name_key
 from memoryreview.wiki.models import Reference, Role
 from memoryreview.wiki.references import NOTE_ENDINGS
+
+Row = tuple[int, str, str, str]
+"""A reference's role, key, path and target."""
 
 
 def visible_references(access: Access) -> QuerySet[Reference]:
@@ -85,18 +88,19 @@ class FileLinks:
         return sorted(as_written(target) for target, path in self.resolved.items() if path is None)
 
 
-def links_of(access: Access, path: str) -> FileLinks:
+def around(access: Access, files: Q) -> list[Row]:
+    """The files' own references, the links that could lead to them, and the names that either could mean."""
     visible = visible_references(access)
-    own = access.store.references.filter(path=path)
+    own = visible.filter(files)
     names, both = (own.filter(role__in=roles).values("key") for roles in ([Role.NAME], [Role.NAME, Role.LINK]))
-    columns = ("role", "key", "path", "target")
+    parts = (own, visible.filter(role=Role.NAME, key__in=both), visible.filter(role=Role.LINK, key__in=names))
+    first, *others = (part.values_list("role", "key", "path", "target") for part in parts)
     # As a union, each part uses its own index.
-    rows = own.values_list(*columns).union(
-        *(
-            visible.filter(role=role, key__in=keys).values_list(*columns)
-            for role, keys in ((Role.NAME, both), (Role.LINK, names))
-        )
-    )
+    return list(first.union(*others))
+
+
+def links_of(access: Access, path: str) -> FileLinks:
+    rows = around(access, Q(path=path))
     targets = Targets(access, ((key, named) for role, key, named, _ in rows if role == Role.NAME))
     found = [
         (source, target, targets.resolve(source, key, target))

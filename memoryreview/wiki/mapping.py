@@ -3,14 +3,19 @@
 from collections import Counter
 from dataclasses import dataclass, field
 from heapq import nlargest
+from typing import cast
 
-from memoryreview import db
-from memoryreview.stores.access import Access
+from django.core.cache import cache
+
+from memoryreview.audit.models import digest
+from memoryreview.stores.access import Access, Right, under
 from memoryreview.text.paths import INDEX_PATH
-from memoryreview.wiki.linking import Targets, as_written, visible_references
+from memoryreview.wiki.linking import Targets, around, as_written, visible_references
 from memoryreview.wiki.models import Role
 
 MAX_PLACES = 60
+# The map of a store with more files is kept for a few minutes, or until a file changes.
+_WORTH_KEEPING = 5000
 
 
 @dataclass
@@ -47,12 +52,19 @@ class Map:
 
 def map_of(access: Access, folder: str = "/") -> Map:
     """Links from outside the folder count too."""
-    references = visible_references(access)
-    with db.reading():
-        targets = Targets(access, references.filter(role=Role.NAME).values_list("key", "path"))
-        links = list(references.filter(role=Role.LINK).values_list("path", "key", "target"))
+    if access.store.memory_count < _WORTH_KEEPING:
+        return _draw(access, folder)
+    key = digest(access.store.id, access.store.version_count, access.prefixes(Right.READ), folder)
+    return cast(Map, cache.get_or_set(f"map:{key}", lambda: _draw(access, folder)))
+
+
+def _draw(access: Access, folder: str) -> Map:
+    everything = visible_references(access).values_list("role", "key", "path", "target")
+    rows = list(everything) if folder == "/" else around(access, under(folder))
+    name, link = Role.NAME.value, Role.LINK.value
+    targets = Targets(access, ((key, path) for role, key, path, _ in rows if role == name))
     edges, dead = set(), []
-    for source, key, target in links:
+    for _, key, source, target in (row for row in rows if row[0] == link):
         if path := targets.resolve(source, key, target):
             if path != source:
                 edges.add((source, path))

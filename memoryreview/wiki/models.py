@@ -36,4 +36,4 @@ class Reference(models.Model):
     """A link's: a path, or `[[` and a name."""
 
     class Meta:
-        indexes = [models.Index(fields=["store", "path"]), models.Index(fields=["store", "role", "key"])]
+        indexes = [models.Index(fields=["store", "path", "role"]), models.Index(fields=["store", "role", "key"])]

@@ -24,6 +24,7 @@ _IS_ALSO_A_WORD = ("Company", "Corporation", "Limited", "Association", "AS", "SE
 def organisations(text: str) -> dict[str, str]:
     """Each name as it is first written, by a key under which "ACME Ltd" and "Acme Limited" are the same."""
     found: dict[str, str] = {}
+    text = text.replace("\xa0", " ")
     for match in _NAME.finditer(text) if _HAS_FORM.search(text) else ():
         lead = _LEAD.match(match["name"])
         name = match["name"][lead.end() if lead else 0 :]

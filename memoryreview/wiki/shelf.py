@@ -94,8 +94,11 @@ class Shelf:
     def base(self, subject: str) -> Offer | None:
         """What the compiler wrote in the last proposal that landed."""
         landed = [offer for offer in self._offers.get(subject, []) if self._outcome(offer)[1] == State.APPLIED]
-        # A redacted proposal has lost its changes, and the salt of these digests.
-        return landed[-1] if landed and landed[-1].proposal.gist else None
+        if not landed:
+            return None
+        # Every page opens with this line. If its digest differs, a redaction has replaced the salt.
+        opening = digests("---", landed[-1].proposal.salt)
+        return landed[-1] if all(lines[:1] == opening for lines in landed[-1].pages.values()) else None
 
     def was_offered(self, subject: str, parts: Mapping[str, str]) -> bool:
         """The last proposal for it said just this. Whatever people made of that stands."""
@@ -104,7 +107,7 @@ class Shelf:
 
 
 def _offers(store: Store) -> QuerySet[Offer]:
-    light = ("subject", "source_ids", "pages", "proposal__state", "proposal__salt", "proposal__gist")
+    light = ("subject", "source_ids", "pages", "proposal__state", "proposal__salt")
     return Offer.objects.filter(store=store).select_related("proposal").only(*light).order_by("proposal__number")
 
 

@@ -6,6 +6,7 @@ import yaml
 from memoryreview.dreams.models import Mode
 from memoryreview.errors import Forbidden, Invalid
 from memoryreview.mirrors.sources import from_disk
+from memoryreview.redaction.text import redact_text
 from memoryreview.review.drafts import Quote
 from memoryreview.review.queue import pending
 from memoryreview.sources.library import delete_source, put_source
@@ -17,6 +18,7 @@ from memoryreview.stores.writes import Write
 from memoryreview.text.compiled import sources_of
 from memoryreview.text.content import MAX_CONTENT_BYTES
 from memoryreview.text.document import Document
+from memoryreview.text.redacting import Needle
 from memoryreview.wiki.importing import import_documents
 from memoryreview.wiki.mapping import map_of
 from memoryreview.wiki.pages import quotes_on
@@ -156,6 +158,18 @@ def test_a_deleted_source_takes_its_page_and_its_connections_but_not_peoples_wor
     assert dreamt(owner).proposed == 0
 
 
+def test_a_page_is_still_updated_after_a_redaction(owner, lease):
+    redact_text([owner], Needle("Birch"), "A former party.")
+    put_source(owner, "lease.md", contract(RENT, DEPOSIT, "Notice is 90 days.", parties="Aster Ltd and Cedar AG"))
+    landed(owner)
+    assert quotes_on(files(owner)[PAGE]) == [
+        "Made between Aster Ltd and Cedar AG.",
+        RENT,
+        DEPOSIT,
+        "Notice is 90 days.",
+    ]
+
+
 def test_pages_that_came_from_another_store_are_updated_in_place(owner, lease, admin):
     other = create_store(admin.actor, "copy")
     put(other, {**files(owner), PAGE: files(owner)[PAGE] + "\nA remark.\n"})
@@ -187,6 +201,7 @@ def test_a_long_document_is_split_into_pages_that_fit(owner):
 def test_a_quote_must_be_in_a_source_that_its_author_may_read(owner, lease, member):
     found = suggest(owner, {"/a.md": "a"}, quotes=(Quote(RENT, source_id=lease.id, offset=10**6),)).evidence[0]
     assert (found.speaker, found.source_name, found.offset) == ("document", "lease.md", lease.text.index(RENT))
+    assert suggest(owner, {"/c.md": "c"}, quotes=(Quote(RENT, path="lease.md"),)).evidence == [found]
     for access, words in ((owner, RENT.lower()), (owner, "%"), (member("owner", "/b/"), RENT)):
         with pytest.raises(Invalid, match="not found word for word"):
             suggest(access, {"/b/b.md": "b"}, quotes=(Quote(words, source_id=lease.id),))

@@ -89,6 +89,13 @@ def test_rows_and_items_keep_what_they_cannot_be_read_without():
     ]
 
 
+def test_no_break_spaces_change_neither_headings_nor_terms():
+    found = Extract(
+        Text("s", "s.md", "# A lease\n\nBy Aster Ltd here. Be kind. Pay within a week.".replace(" ", "\xa0"))
+    )
+    assert (found.title, len(found.terms)) == ("A lease", 2)
+
+
 def test_organisations_are_told_from_defined_terms():
     text = "Between Aster & Sons Ltd. and The Birch Company, Inc. The Company, a Group Company, sells it AS IS."
     assert list(organisations(text).values()) == ["Aster & Sons Ltd", "Birch Company, Inc"]

@@ -4,6 +4,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from memoryreview.review.queue import pending
 from memoryreview.sources.library import put_source
+from memoryreview.stores.access import open_store
 from memoryreview.stores.commit import commit
 from memoryreview.stores.models import Cause
 from memoryreview.stores.writes import Write
@@ -14,8 +15,8 @@ from tests.web.test_pages import url
 from tests.wiki.documents import contract, dreamt, landed
 
 NOTES = {
-    "/MEMORY.md": "- [Tides](team/tide%20feed.md#top)\n- [Gone](gone.md)\n[Code](a.py) [web](https://e.example/a.md)\n",
-    "/team/tide feed.md": "See [[Deploys|how we ship]], [[style]], [[nowhere]] and [up](../secret/plan.md).\n`[[code]]`\n",
+    "/MEMORY.md": "- [Tides](team/tide%20feed.md#top)\n- [Gone](gone.md)\n[Code](a.py) [web](//e.example/a.md)\n",
+    "/team/tide feed.md": "See [[Deploys|how we ship]] [[style]] [[nowhere]] [up](../secret/plan.md).\n`[[code]]`\n",
     "/team/ship.md": "---\nname: deploys\n---\n[[ship]]\n",
     "/team/style.md": "",
     "/style.md": "",
@@ -97,3 +98,11 @@ def test_evidence_is_shown_in_its_document_and_links_to_the_passage(owner):
     assert '<mark id="passage">The fee is $5.</mark>' in client.get(link).text
     put_source(owner, "a.md", text.replace("$5", "$6"))
     assert "no longer in the document" in client.get(screen).text
+
+
+def test_a_kept_map_is_neither_out_of_date_nor_someone_elses(owner, member, monkeypatch):
+    monkeypatch.setattr("memoryreview.wiki.mapping._WORTH_KEEPING", 0)
+    limited = member("auditor", "/team/")
+    for texts, counts in ((NOTES, [6, 3]), ({"/team/new.md": ""}, [7, 4])):
+        put(owner, texts)
+        assert [map_of(open_store(each.actor, owner.store.id)).files for each in (owner, limited)] == counts

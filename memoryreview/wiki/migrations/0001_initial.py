@@ -60,7 +60,7 @@ class Migration(migrations.Migration):
             ],
             options={
                 "indexes": [
-                    models.Index(fields=["store", "path"], name="wiki_refere_store_i_86d15b_idx"),
+                    models.Index(fields=["store", "path", "role"], name="wiki_refere_store_i_ffab38_idx"),
                     models.Index(fields=["store", "role", "key"], name="wiki_refere_store_i_daf515_idx"),
                 ],
             },
