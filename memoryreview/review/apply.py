@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from memoryreview import db
@@ -53,20 +54,24 @@ class Applied:
 def preview(access: Access) -> Preview:
     require_decider(access)
     with db.reading():
-        accepted = visible_proposals(access).filter(state=State.ACCEPTED).order_by("number")
-        accepted = accepted.select_related("decision", "earlier_approval", "replaces")
-        approvers = Store.objects.values_list("approvers", flat=True).get(id=access.store.id)
+        accepted, approvers = _accepted(access), db.select(Store, "id = %s", [access.store.id])[0].approvers
         proposals = [p for p in accepted if all(access.allows(Right.DECIDE, path) for path in p.changed_paths)]
         unreviewed = {p.id: "It is not what its reviewer accepted." for p in proposals if not is_approved(p, approvers)}
         merged = together(access.store, ideas_of([p for p in proposals if p.id not in unreviewed]))
     return Preview(proposals, merged.stale | unreviewed, merged.files)
 
 
+@db.prepared
+def _accepted(access: Access) -> QuerySet[Proposal]:
+    accepted = visible_proposals(access).filter(state=State.ACCEPTED).order_by("number")
+    return accepted.select_related("decision", "earlier_approval", "replaces")
+
+
 def apply(access: Access, previewed: str) -> Applied:
     """`previewed` is the digest of the preview that was shown. Sent twice, it gives the first result again."""
     require_decider(access)
     with access.locked() as store:
-        if done := Receipt.objects.filter(store=store, preview=previewed).select_related("changeset").first():
+        for done in db.select(Receipt, "store_id = %s AND preview = %s", [store.id, previewed]):
             return Applied(done.changeset, done.applied_ids, done.stale_ids)
         plan = preview(access)
         if plan.digest != previewed:

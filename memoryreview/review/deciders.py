@@ -2,9 +2,9 @@
 
 from memoryreview.audit.actors import ActorKind
 from memoryreview.audit.chain import record
-from memoryreview.errors import Conflict, Forbidden, Invalid, NotFound
+from memoryreview.errors import Conflict, Forbidden, Invalid
 from memoryreview.review.models import OPEN, Proposal, State
-from memoryreview.review.queue import visible_proposals
+from memoryreview.review.queue import find_proposal
 from memoryreview.review.states import move, settle_rivals
 from memoryreview.stores.access import Access, Right
 
@@ -19,9 +19,7 @@ def require_decider(access: Access) -> None:
 
 def reviewable(access: Access, proposal_id: str) -> Proposal:
     require_decider(access)
-    visible = visible_proposals(access).select_related("decision", "earlier_approval")
-    if not (proposal := visible.filter(id=proposal_id).first()):
-        raise NotFound(f"There is no proposal {proposal_id!r}.")
+    proposal = find_proposal(access, proposal_id)
     for path in proposal.changed_paths:
         access.require(Right.DECIDE, path)
     return proposal

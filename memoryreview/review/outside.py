@@ -2,12 +2,15 @@
 
 from collections.abc import Sequence
 
+from django.db.models import QuerySet
+
+from memoryreview import db
 from memoryreview.errors import Invalid
 from memoryreview.review.drafts import Draft, FileChange, Kind, Quote, Reliance
 from memoryreview.review.models import Proposal
 from memoryreview.review.propose import propose
 from memoryreview.stores.access import Access, Right
-from memoryreview.stores.browse import read_file, versions_at
+from memoryreview.stores.browse import memory_at, read_file, versions_of
 from memoryreview.stores.commit import Commit, PreconditionFailed, commit
 from memoryreview.stores.models import Cause, Version
 from memoryreview.stores.writes import Write
@@ -70,6 +73,11 @@ def write_now(access: Access, writes: Sequence[Write], session_id: str = "") -> 
 def _version_read(access: Access, path: str, sha256: str) -> Version:
     """An older version will do: the proposal stands if its own lines have not changed since."""
     check_text(sha256, "The hash")
-    if sha256 and (version := versions_at(access, path).filter(path=path, sha256=sha256).first()):
-        return version
+    if sha256 and (found := _with_hash(access, memory_at(access, path), path, sha256)):
+        return found[0]
     raise PreconditionFailed(f"{path} never had content with that hash. Read it again, then redo the change.")
+
+
+@db.prepared
+def _with_hash(access: Access, memory_id: str, path: str, sha256: str) -> QuerySet[Version]:
+    return versions_of(access, memory_id).filter(path=path, sha256=sha256)[:1]

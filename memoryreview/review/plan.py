@@ -2,6 +2,8 @@
 
 from collections.abc import Collection, Mapping, Sequence
 
+from django.db.models import QuerySet
+
 from memoryreview import db
 from memoryreview.review.models import Proposal
 from memoryreview.stores.current import heads, paths_near
@@ -11,8 +13,12 @@ from memoryreview.text.merge import Change, Idea, Merged, Passage
 
 
 def version_texts(version_ids: Collection[str]) -> dict[str, str]:
-    texts = Version.objects.values_list("id", "content")
-    return {key: text for chunk in db.chunks(list(version_ids)) for key, text in texts.filter(id__in=chunk)}
+    return {version.id: version.content for chunk in db.chunks(list(version_ids)) for version in _texts(chunk)}
+
+
+@db.prepared
+def _texts(version_ids: Sequence[str]) -> QuerySet[Version]:
+    return Version.objects.filter(id__in=version_ids).only("content")
 
 
 def ideas_of(proposals: Sequence[Proposal]) -> list[Idea]:

@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
+from django.db.models import QuerySet
+
 from memoryreview import db
 from memoryreview.audit.chain import record
 from memoryreview.errors import Conflict, Invalid, TurnedDown
@@ -39,7 +41,7 @@ def earlier_twins(access: Access, proposals: Sequence[Proposal]) -> dict[str, Pr
     """For each proposal that would be a repeat, the one that it repeats."""
     by_gist = defaultdict(list)
     for gists in db.chunks([proposal.gist for proposal in proposals]):
-        for earlier in visible_proposals(access).filter(gist__in=gists).exclude(state=State.STALE):
+        for earlier in _with_gists(access, gists):
             by_gist[earlier.gist].append(earlier)
     twins = {}
     for proposal in proposals:
@@ -54,6 +56,11 @@ def earlier_twins(access: Access, proposals: Sequence[Proposal]) -> dict[str, Pr
         else:
             earlier_ones.append(proposal)
     return twins
+
+
+@db.prepared
+def _with_gists(access: Access, gists: Sequence[str]) -> QuerySet[Proposal]:
+    return visible_proposals(access).filter(gist__in=gists).exclude(state=State.STALE)
 
 
 def _spoken(proposal: Proposal) -> set[tuple[str, int | None]]:

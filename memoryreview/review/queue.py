@@ -1,12 +1,13 @@
 """Reads proposals, within the reader's scope."""
 
 from collections.abc import Sequence
-from functools import reduce
+from functools import partial, reduce
 from operator import or_
 from typing import Any
 
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet, prefetch_related_objects
 
+from memoryreview import db
 from memoryreview.audit.actors import Actor
 from memoryreview.errors import NotFound
 from memoryreview.review.models import Mention, Proposal, State, Verdict
@@ -66,9 +67,19 @@ def rivals(proposal: Proposal) -> QuerySet[Proposal]:
 def open_proposal(actor: Actor, proposal_id: str) -> tuple[Access, Proposal]:
     check_text(proposal_id, "The proposal's id")
     for access in accesses(actor, Store.objects.filter(proposals__id=proposal_id)):
-        if proposal := visible_proposals(access).select_related("decision").filter(id=proposal_id).first():
-            return access, proposal
+        return access, find_proposal(access, proposal_id)
     raise NotFound(f"There is no proposal {proposal_id!r}.")
+
+
+def find_proposal(access: Access, proposal_id: str) -> Proposal:
+    for proposal in _with_id(access, proposal_id):
+        return proposal
+    raise NotFound(f"There is no proposal {proposal_id!r}.")
+
+
+@db.prepared
+def _with_id(access: Access, proposal_id: str) -> QuerySet[Proposal]:
+    return visible_proposals(access).select_related("decision", "earlier_approval").filter(id=proposal_id)
 
 
 def pending(access: Access) -> QuerySet[Proposal]:
@@ -77,15 +88,28 @@ def pending(access: Access) -> QuerySet[Proposal]:
 
 def next_pending(access: Access, after: Proposal | None) -> Proposal | None:
     """Of those that wait for this person: the one below it in the queue, or else the first."""
-    others = pending(access).exclude(left_to_others([access]))
-    if after is None:
-        return others.first()
-    others = others.exclude(id=after.id)
-    return others.filter(Q(risk__lt=after.risk) | Q(risk=after.risk, number__gt=after.number)).first() or others.first()
+    first = partial(_first_pending, access, after and after.id, approvers=access.store.approvers)
+    return next(iter((after and first(after.risk, after.number)) or first(None, None)), None)
+
+
+@db.prepared
+def _first_pending(
+    access: Access, besides: str | None, risk: int | None, number: int | None, *, approvers: int
+) -> QuerySet[Proposal]:
+    """`approvers` is here because `left_to_others` depends on it."""
+    others = pending(access).exclude(left_to_others([access])).exclude(id=besides or "")
+    return (others if risk is None else others.filter(Q(risk__lt=risk) | Q(risk=risk, number__gt=number)))[:1]
+
+
+@db.prepared
+def _replacing(proposal_ids: Sequence[str]) -> QuerySet[Proposal]:
+    return Proposal.objects.filter(replaces__in=proposal_ids).only("replaces")
 
 
 def proposals_json(proposals: Sequence[Proposal]) -> list[dict[str, Any]]:
-    prefetch_related_objects(proposals, "decision", "replacements")
+    prefetch_related_objects([proposal for proposal in proposals if proposal.decision_id], "decision")
+    ids = [proposal.id for proposal in proposals]
+    replaced_by = {edited.replaces_id: edited.id for chunk in db.chunks(ids) for edited in _replacing(chunk)}
     return [
         {
             "id": proposal.id,
@@ -96,7 +120,7 @@ def proposals_json(proposals: Sequence[Proposal]) -> list[dict[str, Any]]:
             "comment": proposal.decision.comment if proposal.decision else "",
             "store_id": proposal.store_id,
             "replaces": proposal.replaces_id,
-            "replaced_by": next((edited.id for edited in proposal.replacements.all()), None),
+            "replaced_by": replaced_by.get(proposal.id),
             "title": proposal.title,
             "reason": proposal.reason,
             "grade": proposal.grade,

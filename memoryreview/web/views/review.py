@@ -22,7 +22,7 @@ from memoryreview.stores.access import Access, Right
 from memoryreview.text.typed import as_edited
 from memoryreview.trust.fixes import effect_of
 from memoryreview.web.diffs import FileDiff
-from memoryreview.web.pages import one, store_page, store_view
+from memoryreview.web.pages import store_page, store_view
 from memoryreview.web.quotes import in_context
 
 _LISTS = (State.REJECTED, State.STALE, State.APPLIED)
@@ -44,22 +44,21 @@ def start(request: HttpRequest, access: Access) -> HttpResponse:
 
 @store_view("GET", "POST")
 def proposal(request: HttpRequest, access: Access, proposal_id: str) -> HttpResponse:
-    visible = queue.visible_proposals(access).select_related("decision", "earlier_approval")
+    current = queue.find_proposal(access, proposal_id)
     if request.method != "POST":
-        return _screen(request, access, one(visible, proposal_id))
+        return _screen(request, access, current)
     try:
         if "remark" in request.POST:
             add_comment(access, proposal_id, request.POST["remark"].strip())
             messages.success(request, "Commented.")
             return redirect("proposal", access.store.id, proposal_id)
         if "send_back" in request.POST:
-            current = one(visible, proposal_id)
             send_back(access, current.id, request.POST.get("comment", "").strip())
             messages.success(request, f"Sent #{current.number} back to Claude. The revision will take its place.")
             return redirect("proposal", access.store.id, (queue.next_pending(access, current) or current).id)
-        decided, verdict = _decide(request, access, one(visible, proposal_id))
+        decided, verdict = _decide(request, access, current)
     except (Conflict, Invalid) as refusal:
-        return _screen(request, access, one(visible, proposal_id), refusal)
+        return _screen(request, access, queue.find_proposal(access, proposal_id), refusal)
     told = _TOLD[verdict]
     if verdict == Verdict.ACCEPT and decided.state == State.PENDING:
         told = (
