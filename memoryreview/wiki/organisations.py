@@ -3,7 +3,7 @@
 import regex
 
 _FORMS = (
-    r"Ltd|Limited|LLC|L\.L\.C|LLP|LP|Inc|Incorporated|Corp|Corporation|Company|Co|[Pp]lc|PLC|Co-?operative|Foundation|"
+    r"Ltd|Limited|LLC|L\.L\.C|LLP|LP|Pty|Inc|Incorporated|Corp|Corporation|Company|Co|[Pp]lc|PLC|Co-?operative|Foundation|"
     r"Association|University|Institute|GmbH|AG|KG|SE|e\.V|B\.?V|N\.?V|S\.?A\.?S|S\.?A|S\.?L|S\.?A\.?R\.?L|S\.[pr]\.[Al]|"
     r"Ltda|AB|AS|A/S|ApS|Oy|K\.K"
 )
@@ -12,6 +12,7 @@ _NAME = regex.compile(
     rf"(?<![\w'’&-])(?P<name>{_WORD}(?: (?:& )?{_WORD}){{0,5}}),? (?P<form>{_FORMS})\b(?![-'’]| \p{{Lu}}\p{{Ll}})"
 )
 _HAS_FORM = regex.compile(rf" (?:{_FORMS})\b")
+_INNER_FORMS = regex.compile(rf"(?: (?:& )?(?:{_FORMS}))+$")
 _LEAD = regex.compile(
     r"(?:(?:The|An?|This|That|Each|Any|No|If|When|Where|Between|By|And|From|To|For|With|Neither|Either|Both|Whereas|"
     r"Der|Die|Zwischen|Entre|La|Le|El)(?: |$))+",
@@ -32,6 +33,6 @@ def organisations(text: str) -> dict[str, str]:
         # "The Group Company" is a defined term, and capitals hide what is a name in "PROVIDED AS IS".
         is_doubtful = match["form"] in _IS_ALSO_A_WORD and (name.isupper() or (has_article and " " not in name))
         if name and not is_doubtful:
-            key = name.casefold().removesuffix(" pty").removesuffix(" gmbh")
+            key = _INNER_FORMS.sub("", name).casefold()
             found.setdefault(key, match[0][lead.end() if lead else 0 :])
     return found

@@ -99,6 +99,7 @@ def test_no_break_spaces_change_neither_headings_nor_terms():
 def test_organisations_are_told_from_defined_terms():
     text = "Between Aster & Sons Ltd. and The Birch Company, Inc. The Company, a Group Company, sells it AS IS."
     assert list(organisations(text).values()) == ["Aster & Sons Ltd", "Birch Company, Inc"]
+    assert len(organisations("Cedar Tree Foundation, Inc. is known as the Cedar Tree Foundation.")) == 1
 
 
 PIECES = [
