@@ -19,7 +19,7 @@ from memoryreview.text.secrets import mask
 
 
 def evidence_row(found: Evidence, sources: Sources) -> dict[str, object]:
-    source = sources.turn(found.session_id, found.position) if found.session_id else found.path
+    source = sources.turn(found.session_id, found.position) if found.session_id else found.path or found.source_name
     time = found.at and (f"{found.at:%a %Y-%m-%d %H:%M:%S} UTC" if found.session_id else f"{found.at:%Y-%m-%d}")
     return {"source": source, "who": found.speaker.value, "tool": found.tool, "time": time, "quote": found.quote}
 
