@@ -18,7 +18,7 @@ _LEASE_SECONDS = 2
 
 @click.command(help=__doc__)
 @click.option("--on", "setups", type=click.Choice(list(SETUPS)), multiple=True, help="One set-up.  [default: both]")
-@click.option("--faults", default=108, type=click.IntRange(1), show_default=True, help="For each set-up.")
+@click.option("--faults", default=105, type=click.IntRange(1), show_default=True, help="For each set-up.")
 @click.option("--only", default="", metavar="TEXT", help="Only the faults whose name holds this.")
 @click.option("--seed", default=1, show_default=True)
 @click.option("--port", default=8170, show_default=True, help="It takes the first free ports from here.")

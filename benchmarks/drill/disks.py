@@ -1,5 +1,6 @@
 """Two ways to leave the installation without room. Neither fills a real disk."""
 
+import os
 import resource
 import shutil
 import subprocess
@@ -32,29 +33,31 @@ def method(site: Site) -> str:
 
 
 @contextmanager
-def full(site: Site) -> Iterator[None]:
+def full(site: Site, room: int) -> Iterator[None]:
+    """`room` bytes are left, so that it runs out in the middle of a write."""
     if not site.team:
         # Otherwise writes go on for a long time, into the part of its log that SQLite has used before.
         site.peek("PRAGMA wal_checkpoint(TRUNCATE)")
-    with _filled(site.data) if site.data.is_mount() else _limited(site):
+    with _filled(site.data, room) if site.data.is_mount() else _limited(site, room):
         yield
 
 
 @contextmanager
-def _filled(mount: Path) -> Iterator[None]:
+def _filled(mount: Path, room: int) -> Iterator[None]:
     ballast = mount / "ballast"
     try:
         with ballast.open("wb", buffering=0) as file, suppress(OSError):
             for _ in range(_MEGABYTES):
                 file.write(bytes(2**20))
+        os.truncate(ballast, max(ballast.stat().st_size - room, 0))
         yield
     finally:
         ballast.unlink()
 
 
 @contextmanager
-def _limited(site: Site) -> Iterator[None]:
-    """No process that writes to the database may write past the first kilobyte of any file."""
+def _limited(site: Site, room: int) -> Iterator[None]:
+    """No process that writes to the database may write past that many bytes of any file."""
 
     def limit(size: int) -> None:
         # As the processes' own user, and twice, for a child that was born during the first pass.
@@ -63,7 +66,7 @@ def _limited(site: Site) -> Iterator[None]:
                 command = ["prlimit", f"--pid={process.pid}", f"--fsize={size}:"]
                 subprocess.run(command, capture_output=True, **(unprivileged() if site.team else {}))
 
-    limit(1024)
+    limit(room)
     try:
         yield
     finally:

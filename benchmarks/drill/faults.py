@@ -7,6 +7,8 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from queue import Empty, SimpleQueue
+from statistics import median
 
 import psutil
 from celery import Celery
@@ -25,6 +27,7 @@ class Faults:
         self.site, self.traffic, self.random = site, traffic, random.Random(seed)
         self.kinds: dict[str, Callable[[], bool]] = {
             "kill -9 a web process": self.kill_web,
+            "kill -9 a web process in mid-apply": self.kill_applying_web,
             "kill -9 a worker": self.kill_worker,
             "kill -9 a worker that waits for the model": self.kill_asking_worker,
             "freeze a worker past its lease": self.freeze_worker,
@@ -49,6 +52,21 @@ class Faults:
 
     def kill_web(self) -> bool:
         return self._take_down(self.random.choice(self.site.webs), signal.SIGKILL)
+
+    def kill_applying_web(self) -> bool:
+        """It has struck if the apply got no answer."""
+        site, tally, ports = self.site, self.traffic.tally, SimpleQueue[int]()
+        webs = {port: site.programs[name] for name, port in zip(site.webs, site.web_ports, strict=True)}
+        # Listed beforehand, because an apply takes only milliseconds.
+        families = {port: web.family() for port, web in webs.items()}
+        unanswered, usual = tally.unanswered["apply"], median(tally.seconds["apply"][-9:] or [0.01])
+        tally.when_sending = lambda what, port: what == "apply" and ports.put(port)
+        with suppress(Empty):
+            port = ports.get(timeout=_AIMING_SECONDS)
+            time.sleep(self.random.uniform(0.1, 0.9) * usual)
+            send(signal.SIGKILL, families[port])
+            webs[port].stop()
+        return happens(lambda: tally.unanswered["apply"] > unanswered, 1)
 
     def kill_worker(self) -> bool:
         happens(self._running, _AIMING_SECONDS)
@@ -113,7 +131,7 @@ class Faults:
     def fill_disk(self) -> bool:
         """It has struck once a request has been refused."""
         statuses = self.traffic.tally.statuses
-        with disks.full(self.site):
+        with disks.full(self.site, room=self.random.randrange(200_000)):
             refused = statuses[503] + statuses[500]
             has_struck = happens(lambda: statuses[503] + statuses[500] > refused, _AIMING_SECONDS)
             time.sleep(self.random.uniform(0, 2))

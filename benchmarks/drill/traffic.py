@@ -132,9 +132,9 @@ class Reviewer:
         path = f"/stores/{store}/apply/"
         if previewed := self.client.page("preview", path).field("previewed"):
             # Twice: a double click, or a second try after no answer.
-            for _ in range(2):
+            for what in ("apply", "apply again"):
                 with suppress(Failed):
-                    location = self.client.page("apply", path, {"previewed": previewed}).location
+                    location = self.client.page(what, path, {"previewed": previewed}).location
                     self.done.applies += [location.split("/")[-2]] * ("/history/" in location)
 
     def dream(self, store: str) -> str:

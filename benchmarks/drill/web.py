@@ -4,6 +4,7 @@ import json
 import re
 import time
 from collections import Counter, defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from http.client import HTTPConnection, HTTPException
 from http.cookies import SimpleCookie
@@ -31,6 +32,8 @@ class Tally:
     """Of each answered request, by what it was for."""
     odd: Counter[str] = field(default_factory=Counter)
     """Answers that no fault excuses."""
+    unanswered: Counter[str] = field(default_factory=Counter)
+    when_sending: Callable[[str, int], object] = lambda what, port: None
     lock: Lock = field(default_factory=Lock)
 
 
@@ -68,6 +71,7 @@ class Client:
         return self._send(what, path, None if form is None else urlencode(form), headers)
 
     def _send(self, what: str, path: str, data: str | None, headers: dict[str, str]) -> Page:
+        self.tally.when_sending(what, self.connection.port)
         start = time.perf_counter()
         try:
             self.connection.request("GET" if data is None else "POST", path, data and data.encode(), headers)
@@ -80,7 +84,9 @@ class Client:
             self._connect()
         with self.tally.lock:
             self.tally.statuses[status] += 1
-            if status != NO_ANSWER:
+            if status == NO_ANSWER:
+                self.tally.unanswered[what] += 1
+            else:
                 self.tally.seconds[what].append(time.perf_counter() - start)
             # A dream may have ended before it could be cancelled.
             if status >= 400 and status not in (409, 503) and not (what == "cancel a dream" and status < 500):

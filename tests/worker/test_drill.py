@@ -21,7 +21,7 @@ def drilled(tmp_path_factory):
 def test_nothing_is_lost_doubled_or_stuck(drilled):
     site, outcome = drilled
     assert {check: found for check, found in outcome.wrong.items() if found} == {}
-    assert len(outcome.struck) >= (8 if site.team else 5)
+    assert len(outcome.struck) >= (9 if site.team else 6)
     done = outcome.traffic.done
     assert all((done.writes, done.sessions, done.proposals, done.acceptances, done.applies))
 
