@@ -9,6 +9,7 @@ from django.utils import timezone
 from memoryreview import db
 from memoryreview.mirrors.uploads import discard_finished_uploads
 from memoryreview.redaction.models import Leftover
+from memoryreview.stores import search_index
 
 TRACES = (
     "Erased text is still in SQLite's files, because a long read or a full disk kept them from being rewritten. "
@@ -25,11 +26,10 @@ def clear_traces() -> None:
     transaction.on_commit(discard_finished_uploads)
     if connection.vendor != "sqlite":
         return
-    with db.writing(), connection.cursor() as cursor:
+    with db.writing():
         if leftovers := list(Leftover.objects.values_list("id", flat=True)):
             Leftover.objects.update(tried_at=timezone.now())
-            # Merging the segments, as 'optimize' does, can keep a deleted word as a note that it was deleted.
-            cursor.execute("INSERT INTO search (search) VALUES ('rebuild')")
+            search_index.purge()
     if leftovers:
         transaction.on_commit(lambda: _rewrite_files(max(leftovers)))
 

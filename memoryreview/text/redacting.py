@@ -28,7 +28,7 @@ def is_marked(text: str) -> bool:
 
 
 class Needle:
-    """Matches in any letter case, wrapped over lines, joined as in a file's name, and escaped for JSON, URLs or HTML."""
+    """Matches in any letter case, wrapped, joined as in a file name, and escaped for JSON, a URL or HTML."""
 
     def __init__(self, typed: str, *, whole_words: bool = False) -> None:
         check_label(typed, "The text", MAX_CHARACTERS)
