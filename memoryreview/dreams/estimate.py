@@ -44,8 +44,7 @@ def estimate(access: Access) -> Estimate:
     said = Message.objects.filter(session__in=sessions.values("id")).aggregate(
         count=Count("id"), size=Sum(size, default=0)
     )
-    file_bytes = access.memories().aggregate(size=Sum("head__size", default=0))["size"]
-    characters = said["size"] + min(2 * file_bytes, FILE_CHARACTERS * (MAX_FILE_REQUESTS + 1))
+    characters = said["size"] + min(2 * access.store.byte_count, FILE_CHARACTERS * (MAX_FILE_REQUESTS + 1))
 
     notes = [
         Note(head.path, Document.parse(head.content), [Written(head.written_at)])

@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from django.db.models import Q
+
 from memoryreview.audit.models import digest
 from memoryreview.errors import Conflict, Invalid
 from memoryreview.review.checks import checked
@@ -73,9 +75,10 @@ def since(access: Access, proposal: Proposal) -> list[Since]:
     """A file that has moved out of the reader's sight counts as gone."""
     (idea,) = ideas_of([proposal])
     bases = Version.objects.filter(id__in=[record.version_id for record in proposal.changes])
+    in_sight = access.scope(field="memory__path") & Q(memory__path__isnull=False)
     followed = {
         base.id: base.memory.head
-        for base in bases.filter(memory__in=access.memories()).select_related("memory__head").defer("content")
+        for base in bases.filter(in_sight).select_related("memory__head").defer("content")
     }
     at_paths = heads(access.store, [change.path for change in idea.changes])
     return [

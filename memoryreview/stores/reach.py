@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from django.db.models import Count, OuterRef, Subquery, Value
+from django.db.models import Case, Count, F, IntegerField, OuterRef, Subquery, Value, When
 from django.db.models.functions import Concat, Left, Length
 
 from memoryreview.accounts.people import require_admin
@@ -25,7 +25,10 @@ def reach_of(actor: Actor, holder_id: str) -> list[Reach]:
     end = Concat(Left(OuterRef("prefix"), Length(OuterRef("prefix")) - 1), Value("0"), output_field=OrderedText())
     inside = Memory.objects.filter(store=OuterRef("store"), path__gte=OuterRef("prefix"), path__lt=end)
     held = Grant.objects.filter(holder_id=holder_id, store__deleted_at=None).select_related("store")
-    counted = held.annotate(files=Subquery(inside.values("store").annotate(count=Count("id")).values("count")))
+    count = Subquery(inside.values("store").annotate(count=Count("id")).values("count"))
+    counted = held.annotate(
+        files=Case(When(prefix="/", then=F("store__memory_count")), default=count, output_field=IntegerField())
+    )
     return [Reach(grant, grant.files or 0, _guards(grant)) for grant in counted.order_by("store__name", "prefix")]
 
 

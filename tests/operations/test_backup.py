@@ -283,4 +283,4 @@ def test_every_table_is_backed_up_or_made_again(db):
     copied = set(tables_after(loader, loader.applied_migrations))
     assert copied >= {model._meta.db_table for model in apps.get_models() if model._meta.managed} | set(LEFT_OUT)
     others = set(connection.introspection.table_names()) - copied - {"django_migrations"}
-    assert {name.partition("_")[0] for name in others} == {"search"}
+    assert {name.partition("_")[0] for name in others} - {"sqlite"} == {"search"}

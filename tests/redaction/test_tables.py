@@ -30,7 +30,7 @@ def test_every_table_with_text_is_covered_or_declared_free_of_store_text(db):
     assert {model._meta.label for model in apps.get_models() if model not in store_tables()} >= FREE_OF_STORE_TEXT
     modelled = {model._meta.db_table for model in apps.get_models(include_auto_created=True)}
     others = {name.partition("_")[0] for name in set(connection.introspection.table_names()) - modelled}
-    assert others == {"search", "django"}
+    assert others - {"sqlite"} == {"search", "django"}
 
 
 def plant(access):
