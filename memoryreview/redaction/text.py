@@ -12,7 +12,7 @@ from memoryreview.audit.actors import Actor
 from memoryreview.dreams.models import Answer
 from memoryreview.errors import Conflict, Invalid
 from memoryreview.jobs.models import ACTIVE, Status
-from memoryreview.mirrors.models import Agreed, HostedVersion
+from memoryreview.mirrors.models import Agreed, HostedVersion, Link
 from memoryreview.redaction import links
 from memoryreview.redaction.columns import rewritten, text_columns
 from memoryreview.redaction.erasing import Eraser, change_invitations, erasing, in_batches, stop_dreams, stop_jobs
@@ -181,12 +181,14 @@ def _erase_from(eraser: Eraser, rows: Sequence[Any], needle: Needle) -> None:
     for row, draft in zip(rows, drafts, strict=True):
         erased = {column.name: rewritten(column, draft[column.name], needle.erase) for column in columns}
         if values := {name: value for name, value in erased.items() if value != getattr(row, name)}:
-            changes.append((row, values | _measures(row, values)))
+            changes.append((row, values | _following(row, values)))
     eraser.overwrite(changes)
 
 
-def _measures(row: Model, values: dict[str, Any]) -> dict[str, object]:
-    """The hash and size that go with a new text."""
+def _following(row: Model, values: dict[str, Any]) -> dict[str, object]:
+    """What must change with a new text: its hash and size, or how far a link has read."""
+    if isinstance(row, Link) and "cursors" in values:
+        return {"cursors": {}}
     if isinstance(row, Version | HostedVersion) and (text := values.get("content")):
         return {"sha256": sha256(text), **({"size": len(text.encode())} if isinstance(row, Version) else {})}
     return {"size": len(values["text"].encode())} if isinstance(row, Source) and "text" in values else {}

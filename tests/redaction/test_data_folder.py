@@ -47,6 +47,7 @@ def test_redacting_beside_a_running_server(installation, signed_in):
             "".join(browser.get(root + page).text for page in ("", "history/", "sessions/", "review/")),
         )
     )
+    addresses = {re.sub(r"[0-9a-f]{23}|\d+\.md", "", address): address for address in sorted(addresses)}.values()
     replies = [browser.get(address) for address in (*addresses, f"{root}proof/?download=csv")]
     for address in (
         *(

@@ -261,6 +261,12 @@ def test_an_owner_of_one_folder_redacts_a_version_there_and_learns_nothing_else(
     assert redact_version(owner, old.id).redacted_at < timezone.now()
 
 
+def test_a_link_reads_again_from_the_start_if_its_place_held_the_text(admin):
+    admin.store.links.create(id="link_1", location="/nowhere", cursors={"versions": "2099-01-01T10:00:00"})
+    redact(admin, "2099")
+    assert admin.store.links.get().cursors == {}
+
+
 def test_an_invitation_follows_its_folder(admin):
     Invitation.objects.create(grants=[[admin.store.id, "auditor", f"/{MARKER}/"]], expires_at=timezone.now())
     redact(admin)
