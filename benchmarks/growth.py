@@ -28,10 +28,10 @@ class _Run:
         self.commands: dict[str, tuple[float, float]] = {}
         self.calls: dict[str, Times] = defaultdict(Times)
 
-    def command(self, name: str, *arguments: object) -> Any:
+    def command(self, name: str, *arguments: object, scratch: Scratch | None = None) -> Any:
         """Keeps its seconds, start-up included, and its peak memory."""
         start, line = time.perf_counter(), [*COMMAND, name.split()[0], *map(str, arguments), "--json"]
-        with subprocess.Popen(line, env=self.scratch.env, stdout=subprocess.PIPE) as process:
+        with subprocess.Popen(line, env=(scratch or self.scratch).env, stdout=subprocess.PIPE) as process:
             output = process.stdout.read()
             _, process.returncode, usage = os.wait4(process.pid, 0)
         assert process.returncode == 0, name
@@ -72,8 +72,22 @@ def _commands(run: _Run) -> str:
     run.command("sync (1% changed)", *store, run.scratch.notes)
     save(run.scratch.notes, {"/leak.md": "The door code is 8471-2290-5513.\n"})
     run.scratch.run("sync", *store, run.scratch.notes)
+    run.command("redact", *store, "--text", "8471-2290-5513", "--reason", "It leaked.", "--yes")
+    run.command("dream --check", *store, "--check")
+    save(folder / "sources", {f"/{n}.md": corpus.note(8000) for n in range(len(run.texts) // 100)})
+    run.command("import --sources", *store, "--sources", folder / "sources")
+    run.command("dream (compiling them)", *store)
+    run.command("questions add", "add", *store, corpus.sentence(5), corpus.sentence(2))
+    run.command("questions run", "run", *store, "--local")
     run.command("key add", "add", "reader", "--grant", "s")
+    run.command("user list", "list")
     run.command("verify")
+    run.command("checkpoint")
+    run.command("audit", *store, folder / "audit.jsonl", "--format", "jsonl")
+    run.command("verify-export", folder / "audit.jsonl")
+    run.command("backup", folder / "backup")
+    with Scratch.new() as empty:
+        run.command("restore", folder / "backup", scratch=empty)
     return store_id
 
 
