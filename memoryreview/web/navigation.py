@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from django.urls import NoReverseMatch, reverse
+from django.urls import reverse
 
 from memoryreview.stores.access import Access, Right
 
@@ -31,14 +31,14 @@ _SECTIONS = {
     ],
     "Dreams": [
         Tab("Dreams", "dreams dream dream-settings allow-model rewrite", Right.READ),
-        Tab("Questions", "questions", Right.READ),
+        Tab("Questions", "questions question question-run", Right.READ),
     ],
     "History": [
         Tab("Timeline", "history receipt revert-changeset revert-proposal"),
         Tab("Search", "history-search"),
         Tab("The past", "past restore-store"),
         Tab("Compare", "compare"),
-        Tab("Proof", "proof", Right.READ),
+        Tab("Proof", "proof"),
     ],
     "Settings": [
         Tab("General", "settings", Right.MANAGE),
@@ -60,17 +60,14 @@ def navigation(access: Access, here: str, counts: dict[str, int]) -> tuple[list[
     """The sections, and the tabs of the one that holds the page named `here`. `counts` are by section."""
     sections, inner = [], []
     for label, tabs in _SECTIONS.items():
-        tabs = [tab for tab in tabs if (tab.right is None or access.allows(tab.right)) and _url(access, tab)]
+        tabs = [tab for tab in tabs if tab.right is None or access.allows(tab.right)]
         current = any(here in tab.pages.split() for tab in tabs)
         if tabs and (label != "Outside review" or current or counts[label]):
-            sections.append(Link(label, _url(access, tabs[0]), current, counts.get(label, 0)))
+            sections.append(_link(access, tabs[0], label, current, counts.get(label, 0)))
         if current and len(tabs) > 1:
-            inner = [Link(tab.label, _url(access, tab), here in tab.pages.split()) for tab in tabs]
+            inner = [_link(access, tab, tab.label, here in tab.pages.split()) for tab in tabs]
     return sections, inner
 
 
-def _url(access: Access, tab: Tab) -> str:
-    try:
-        return reverse(tab.pages.split()[0], args=[access.store.id])
-    except NoReverseMatch:
-        return ""
+def _link(access: Access, tab: Tab, label: str, current: bool, count: int = 0) -> Link:
+    return Link(label, reverse(tab.pages.split()[0], args=[access.store.id]), current, count)
