@@ -91,7 +91,7 @@ def _commands(run: _Run) -> str:
     return store_id
 
 
-def _v1(run: _Run, agent: Agent, admin: Agent, name: str) -> None:
+def _v1(run: _Run, agent: Agent, admin: Agent, name: str, *, erase: bool) -> None:
     def call(method: str, route: str, address: str, **given: object) -> Any:
         sending = {"GET": agent.get, "POST": agent.post, "DELETE": partial(agent.send, "DELETE")}
         return run.call(f"{method} /v1/…/{route}", sending[method], agent.v1 + address, **given)
@@ -104,7 +104,6 @@ def _v1(run: _Run, agent: Agent, admin: Agent, name: str) -> None:
     call("POST", "memories/{id}", one, content=corpus.note(corpus.NOTE_BYTES))
     call("GET", "memory_versions", "/memory_versions", limit=100)
     call("GET", "memory_versions/{id}", first)
-    run.call("POST /v1/…/memory_versions/{id}/redact", admin.post, f"{agent.v1}{first}/redact")
     call("DELETE", "memories/{id}", one)
     store = run.call("POST /v1/memory_stores", admin.post, "/v1/memory_stores", name=name)
     address = f"/v1/memory_stores/{store['id']}"
@@ -112,7 +111,9 @@ def _v1(run: _Run, agent: Agent, admin: Agent, name: str) -> None:
     run.call("GET /v1/memory_stores/{id}", admin.get, agent.v1)
     run.call("POST /v1/memory_stores/{id}", admin.post, agent.v1, description=name)
     run.call("POST /v1/memory_stores/{id}/archive", admin.post, f"{address}/archive")
-    run.call("DELETE /v1/memory_stores/{id} (empty)", admin.send, "DELETE", address)
+    if erase:
+        run.call("POST /v1/…/memory_versions/{id}/redact", admin.post, f"{agent.v1}{first}/redact")
+        run.call("DELETE /v1/memory_stores/{id} (empty)", admin.send, "DELETE", address)
     run.call("GET /v1/dreams", admin.get, "/v1/dreams")
 
 
@@ -172,7 +173,7 @@ def _measure(files: int) -> _Run:
                 if number == 1:
                     run.calls.clear()  # The first round warms up.
                 name, words = f"note-{number}", corpus.query(list(run.texts.values()))
-                _v1(run, agent, admin, name)
+                _v1(run, agent, admin, name, erase=number > ROUNDS - 2)  # Erasing rewrites the whole database.
                 _api(run, agent, name, words)
                 _mcp(run, agent, name, words)
             _during_a_dream(run, Person(port, store_id))

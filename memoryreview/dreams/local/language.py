@@ -22,13 +22,28 @@ class _CueFile(msgspec.Struct, forbid_unknown_fields=True):
     rewrites: dict[str, str] = {}
 
 
+class _Cues(dict[str, re.Pattern[str]]):
+    """Each is compiled on first use. All of them take a tenth of a second, and most stores need one language."""
+
+    def __init__(self, source: _CueFile) -> None:
+        self.source = source
+
+    def __missing__(self, name: str) -> re.Pattern[str]:
+        return self.setdefault(name, _pattern(self.source.cues[name], self.source.spaced))
+
+
+def _pattern(choices: str, spaced: bool) -> re.Pattern[str]:
+    either = "|".join(choices.splitlines()).replace("'", "['’]") or _NEVER
+    return re.compile(rf"(?<![\w'’-])(?:{either})(?:(?<!\w)|(?![\w'’-]))" if spaced else either, re.I)
+
+
 @dataclass(frozen=True, eq=False)
 class Language:
     code: str
     script: re.Pattern[str]
     spaced: bool
     words: dict[str, frozenset[str]]
-    cues: dict[str, re.Pattern[str]]
+    cues: _Cues
     phrases: dict[str, str]
     rewrites: tuple[tuple[re.Pattern[str], str], ...]
 
@@ -43,19 +58,14 @@ class Language:
 
 def _load(code: str) -> Language:
     source = msgspec.yaml.decode((files(__package__) / "cues" / f"{code}.yaml").read_bytes(), type=_CueFile)
-
-    def pattern(choices: str) -> re.Pattern[str]:
-        either = "|".join(choices.splitlines()).replace("'", "['’]") or _NEVER
-        return re.compile(rf"(?<![\w'’-])(?:{either})(?:(?<!\w)|(?![\w'’-]))" if source.spaced else either, re.I)
-
     return Language(
         code,
         re.compile(source.script),
         source.spaced,
         {name: frozenset(words.casefold().split()) for name, words in source.words.items()},
-        {name: pattern(choices) for name, choices in source.cues.items()},
+        _Cues(source),
         source.phrases,
-        tuple((pattern(old), new) for old, new in source.rewrites.items()),
+        tuple((_pattern(old, source.spaced), new) for old, new in source.rewrites.items()),
     )
 
 
