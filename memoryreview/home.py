@@ -52,4 +52,4 @@ def adopt_secret_key(home: Path, key: str) -> None:
 
 
 def secret_key_is_given() -> bool:
-    return bool(os.environ.get("MEMORYREVIEW_SECRET_KEY"))
+    return bool(os.environ.get("MEMORYREVIEW_SECRET_KEY", "").strip())

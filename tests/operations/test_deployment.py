@@ -11,9 +11,9 @@ import pytest
 import yaml
 from django.test import Client
 
-from memoryreview import deployment
 from memoryreview.accounts.models import User
 from memoryreview.errors import Invalid
+from memoryreview.settings import deployment
 from tests.support.cast import client_of
 from tests.support.installation import COMMAND
 

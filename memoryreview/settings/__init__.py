@@ -1,40 +1,16 @@
+"""Django's settings. Those that an operator can change are in the modules beside this one."""
+
 import gc
 from importlib.util import find_spec
 from pathlib import Path
 
-import environ
-
-from memoryreview.deployment import *  # noqa: F403
-from memoryreview.home import private_home, secret_key
-from memoryreview.people_settings import *  # noqa: F403
-
-env = environ.Env()
+from memoryreview.settings.deployment import *  # noqa: F403
+from memoryreview.settings.people import *  # noqa: F403
+from memoryreview.settings.services import *  # noqa: F403
 
 # At the usual rate, collecting takes a fifth of a start-up, an import or a large diff, and finds next to nothing.
 gc.set_threshold(50_000)
 
-HOME = private_home()
-REDIS_URL = env.str("REDIS_URL", "")
-MAX_FILES_PER_STORE = env.int("MEMORYREVIEW_MAX_FILES_PER_STORE", 1_000_000)
-LEASE_SECONDS = max(env.float("MEMORYREVIEW_LEASE_SECONDS", 30), 1)
-ANTHROPIC_API_KEY = env.str("ANTHROPIC_API_KEY", "")
-ANTHROPIC_BASE_URL = env.str("ANTHROPIC_BASE_URL", "") or None
-SECRET_KEY = env.str("MEMORYREVIEW_SECRET_KEY", "") or secret_key(HOME)
-
-_SQLITE = "django.db.backends.sqlite3"
-_url = env.str("DATABASE_URL", "")
-_database = env.db_url_config(_url) if _url else {"ENGINE": _SQLITE, "NAME": str(HOME / "memoryreview.sqlite3")}
-if _database.get("ENGINE") == _SQLITE:
-    _database["OPTIONS"] = {
-        "transaction_mode": "IMMEDIATE",
-        "timeout": 60,
-        "init_command": "PRAGMA synchronous=FULL; PRAGMA secure_delete=ON; PRAGMA wal_autocheckpoint=8000",
-    }
-else:
-    # Without these, a database host that has vanished holds every request for minutes.
-    _patience = {"connect_timeout": 5, "keepalives_idle": 15, "keepalives_interval": 5, "tcp_user_timeout": 30_000}
-    _database["OPTIONS"] = _patience | _database.get("OPTIONS", {})
-DATABASES = {"default": {**_database, "CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 INSTALLED_APPS = [
@@ -83,7 +59,7 @@ MIDDLEWARE = [
 ROOT_URLCONF = "memoryreview.web.urls"
 
 # A wheel carries templates and static files inside the package; a checkout has them beside it.
-_package = Path(__file__).resolve().parent
+_package = Path(__file__).resolve().parents[1]
 _assets = _package if (_package / "templates").is_dir() else _package.parent
 TEMPLATES = [
     {

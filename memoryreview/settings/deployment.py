@@ -1,12 +1,11 @@
-"""The settings that follow from how the server is deployed. `settings` takes them all."""
+"""The server's address, its limits and its logs."""
 
+import re
 from urllib.parse import urlsplit
 
-import environ
-
 from memoryreview.errors import Invalid
+from memoryreview.settings import variables
 
-_env = environ.Env()
 _LEVELS = ("info", "warning", "error")
 
 
@@ -24,15 +23,14 @@ def origin_of(url: str) -> str:
     return f"{parts.scheme}://{f'[{host}]' if ':' in host else host}{'' if is_usual_port else f':{port}'}"
 
 
-def _whole_number(name: str, default: int) -> int:
-    if not (typed := _env.str(name, "").strip() or str(default)).isdecimal():
-        raise Invalid(f"{name} must be a whole number.")
-    return int(typed)
+def _without_port(host: str) -> str:
+    """Django drops a request's port before it compares, so a host listed with one would never match."""
+    return re.sub(r":\d+$", "", host)
 
 
-_url = _env.str("MEMORYREVIEW_URL", "").strip()
+_url = variables.text("MEMORYREVIEW_URL")
 PUBLIC_URL = _url and origin_of(_url)
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *map(str.strip, _env.list("MEMORYREVIEW_HOSTS", default=[]))]
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *map(_without_port, variables.hosts("MEMORYREVIEW_HOSTS"))]
 if _host := urlsplit(PUBLIC_URL).hostname:
     ALLOWED_HOSTS.append(f"[{_host}]" if ":" in _host else _host)
 
@@ -42,10 +40,11 @@ if PUBLIC_URL.startswith("https:"):
     # Browsers' preload lists take whole domains, for good. That is for the domain's owner to choose.
     SILENCED_SYSTEM_CHECKS = ["security.W021"]
 
-RATE_PER_KEY = _whole_number("MEMORYREVIEW_RATE_PER_KEY", 10_000)
-METRICS_KEY = _env.str("MEMORYREVIEW_METRICS_KEY", "").strip()
+MAX_FILES_PER_STORE = variables.whole_number("MEMORYREVIEW_MAX_FILES_PER_STORE", 1_000_000)
+RATE_PER_KEY = variables.whole_number("MEMORYREVIEW_RATE_PER_KEY", 10_000)
+METRICS_KEY = variables.text("MEMORYREVIEW_METRICS_KEY")
 
-_level = _env.str("MEMORYREVIEW_LOG_LEVEL", "").strip().lower() or ("info" if PUBLIC_URL else "warning")
+_level = variables.text("MEMORYREVIEW_LOG_LEVEL").lower() or ("info" if PUBLIC_URL else "warning")
 if _level not in _LEVELS:
     raise Invalid(f"MEMORYREVIEW_LOG_LEVEL must be one of {', '.join(_LEVELS)}.")
 LOGGING_CONFIG = "memoryreview.operations.logs.configure"
