@@ -74,9 +74,9 @@ def cli(as_json: bool) -> None:
 
 def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "memoryreview.settings"
-    if _DJANGO_COMMANDS.intersection(sys.argv[1:2]):
-        return import_module("django.core.management").execute_from_command_line()  # type: ignore[no-any-return]
     try:
+        if _DJANGO_COMMANDS.intersection(sys.argv[1:2]):
+            return import_module("django.core.management").execute_from_command_line()  # type: ignore[no-any-return]
         sys.exit(cli(sys.argv[1:] or ["--help"], prog_name="memoryreview", standalone_mode=False))
     except click.Abort:
         _fail("Stopped.")
