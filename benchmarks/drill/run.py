@@ -106,7 +106,8 @@ def settle(site: Site, traffic: Traffic) -> None:
 
 def findings(site: Site, traffic: Traffic) -> dict[str, list[str]]:
     odd = [f"{what}, {times} times" for what, times in traffic.tally.odd.items()]
-    return checks.all_faults(site, traffic.done) | {"unexpected answers": odd}
+    crashes = [line for part in ("jobs", "worker") for line in site.log_lines(f'"error","logger":"memoryreview.{part}')]
+    return checks.all_faults(site, traffic.done) | {"unexpected answers": odd, "unexpected errors in workers": crashes}
 
 
 def work_done(site: Site, traffic: Traffic) -> str:

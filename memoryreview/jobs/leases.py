@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from datetime import timedelta
 
 from django.conf import settings
-from django.db import IntegrityError, InterfaceError, OperationalError, connection
+from django.db import IntegrityError, InterfaceError, InternalError, OperationalError, connection
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 
@@ -19,8 +19,8 @@ from memoryreview.jobs.models import ACTIVE, Job, Status
 LEASE = timedelta(seconds=settings.LEASE_SECONDS)
 MAX_ATTEMPTS = 3
 _REPORT_SECONDS = 0.2
-OUTAGE = (OperationalError, InterfaceError)
-"""The database is away, or its disk is full. That is no fault of the job's."""
+OUTAGE = (OperationalError, InterfaceError, InternalError)
+"""The database is away, full or read-only, or has ended a silent transaction. That is no fault of the job's."""
 
 logger = logging.getLogger(__name__)
 

@@ -88,7 +88,10 @@ def django_db_modify_db_settings(request):
 
 @pytest.fixture
 def committing_db(django_db_setup, django_db_blocker, tmp_path):
-    """A copy of the database in which transactions commit, for threads. History cannot be flushed after a test."""
+    """A copy of the database in which transactions commit, for threads. History cannot be flushed after a test.
+
+    Use it through a fixture named `db`: only that name has pytest-django set the database up.
+    """
     original = connection.settings_dict["NAME"]
     with django_db_blocker.unblock(), connection.cursor() as cursor:
         if settings.ON_POSTGRESQL:

@@ -1,11 +1,12 @@
 import json
 import threading
+import time
 from datetime import timedelta
 
 import pytest
-from django.db import OperationalError
 from django.utils import timezone
 
+from memoryreview.db import fetch
 from memoryreview.jobs import broker, leases
 from memoryreview.jobs.leases import Lease, LeaseLost
 from memoryreview.jobs.models import Job, Turn
@@ -16,6 +17,11 @@ from tests.support.installation import COMMAND
 from tests.support.services import running, wait_for
 
 HOUR = timedelta(hours=1)
+
+
+@pytest.fixture
+def db(committing_db):
+    """In place of the usual one."""
 
 
 @pytest.fixture
@@ -51,9 +57,15 @@ def test_a_worker_that_comes_back_too_late_commits_nothing(job):
     assert (second.held(), Job.objects.count()) == (True, 1)
 
 
-def test_an_outage_leaves_a_job_to_be_tried_again_but_not_for_ever(committing_db):
+def test_an_outage_leaves_a_job_to_be_tried_again_but_not_for_ever(db, settings):
     def work(lease):
-        raise OperationalError("database or disk is full")
+        with lease.finishing():
+            if settings.ON_POSTGRESQL:  # It wakes to find that its transaction was ended.
+                fetch("SELECT set_config('idle_in_transaction_session_timeout', '1ms', true)", [])
+                time.sleep(0.2)
+            else:  # The database is full.
+                fetch("PRAGMA max_page_count = 1", [])
+            Job.objects.update(error="x" if settings.ON_POSTGRESQL else "Large. " * 1_000_000)
 
     Job.objects.create(id="unlucky")
     statuses = []
