@@ -207,19 +207,28 @@ def _selecting(model: type[M]) -> _Compiled[M]:
 def insert(rows: Sequence[models.Model]) -> None:
     """`bulk_create` as one prepared statement, which is several times faster for one row and for thousands."""
     if rows:
-        _execute(*_inserting(type(rows[0])), rows)
+        sql, fields = _inserting(type(rows[0]))
+        _execute(sql, fields, _values(rows, fields))
+
+
+def insert_values(model: type[models.Model], names: tuple[str, ...], values: list[list[Any]]) -> None:
+    """For many thousands of rows, where making a model of each would take as long as storing it."""
+    if values:
+        _execute(*_inserting(model, names), values)
 
 
 def update(rows: Sequence[models.Model], *names: str) -> None:
     """`bulk_update` as one prepared statement."""
     if rows:
-        _execute(*_updating(type(rows[0]), names), rows)
+        sql, fields = _updating(type(rows[0]), names)
+        _execute(sql, fields, _values(rows, fields))
 
 
 @cache
-def _inserting(model: type[models.Model]) -> tuple[str, _Fields]:
+def _inserting(model: type[models.Model], names: tuple[str, ...] = ()) -> tuple[str, _Fields]:
     meta = model._meta
-    fields = tuple(field for field in meta.concrete_fields if field is not meta.auto_field)
+    by_name = {field.attname: field for field in meta.concrete_fields if field is not meta.auto_field}
+    fields = tuple(by_name[name] for name in names or by_name)
     columns = ", ".join(f'"{field.column}"' for field in fields)
     return f"INSERT INTO {meta.db_table} ({columns}) VALUES ({marks(fields)})", fields
 
@@ -232,10 +241,13 @@ def _updating(model: type[models.Model], names: tuple[str, ...]) -> tuple[str, _
     return f"UPDATE {meta.db_table} SET {columns} WHERE {meta.pk.column} = %s", (*fields, meta.pk)
 
 
-def _execute(sql: str, fields: _Fields, rows: Sequence[models.Model]) -> None:
-    database = connections["default"]
+def _values(rows: Sequence[models.Model], fields: _Fields) -> list[list[Any]]:
     read = attrgetter(*(field.attname for field in fields))
-    values = [list(read(row)) for row in rows]
+    return [list(read(row)) for row in rows]
+
+
+def _execute(sql: str, fields: _Fields, values: list[list[Any]]) -> None:
+    database = connections["default"]
     for at, field in enumerate(fields):
         if not isinstance(field, _PLAIN_FIELDS):
             # Neighbouring rows mostly share their moments and their nulls.

@@ -114,14 +114,13 @@ def _add(access: Access, conversations: Sequence[Conversation], external_keys: S
             for key, turn in turns.items():
                 if key not in known:
                     known.add(key)
-                    fields = {name: getattr(turn, name) for name in Message.TURN_FIELDS}
-                    messages.append(Message(session_id=session.id, position=session.message_count, key=key, **fields))
+                    messages.append([session.id, session.message_count, key, *_turn_fields(turn)])
                     session.message_count += 1
                     session.started_at = session.started_at or turn.timestamp
                     session.grown_at, grown[external_key] = now, session
         db.update(list(stored.values()), "title", "started_at", "message_count", "grown_at")
         db.insert([session for key, session in grown.items() if key not in stored])
-        db.insert(messages)
+        db.insert_values(Message, ("session_id", "position", "key", *Message.TURN_FIELDS), messages)
         if grown:
             record(store, access.actor, "sessions.reported", messages={s.id: s.message_count for s in grown.values()})
     return list(grown.values())
