@@ -32,6 +32,8 @@ _USUAL_RISK = 30
 _WARNING_RISK = 40
 _REPLACING = (Kind.CORRECTION, Kind.DATE, Kind.CONFLICT)
 _FACTS_CHECKED, _FACTS_NAMED = 200, 12
+# The inbox shows the whole of what can be decided in bulk.
+_GLANCE_LINES, _GLANCE_CHARACTERS = 25, 3000
 
 
 def warnings_for(changes: Sequence[Change], evidence: Sequence[Evidence]) -> list[str]:
@@ -44,9 +46,7 @@ def warnings_for(changes: Sequence[Change], evidence: Sequence[Evidence]) -> lis
             warnings.append(f"Adds hidden characters to {change.path}: {', '.join(sorted(hidden))}.")
         if new := [s for s in find_secrets(added) if added[s.start : s.end] not in (change.base or "")]:
             warnings.append(f"Adds what looks like a secret to {change.path} ({new[0].kind}).")
-        if (words := injected_instruction(mask(added) if new else added)) and words not in "".join(
-            change.removed
-        ).lower():
+        if words := injected_instruction(mask(added) if new else added, besides="".join(change.removed)):
             warnings.append(f"Adds text to {change.path} that reads as an injected instruction: “{words[:120]}”.")
     if evidence and all(found.speaker == Speaker.TOOL for found in evidence):
         warnings.append("Its only evidence is tool output, which anyone could have written.")
@@ -89,4 +89,6 @@ def assess(access: Access, proposal: Proposal, changes: Sequence[Change]) -> Non
     proposal.risk = usual + min(lost_lines, 20) + _WARNING_RISK * bool(proposal.warnings)
     vouched = by_dream or any(found.speaker == Speaker.PERSON for found in proposal.evidence)
     delicate = proposal.warnings or proposal.question or proposal.kind in (Kind.SECRET, Kind.CONFLICT)
-    proposal.routine = not (delicate or lost_lines) and (vouched or not any(removed))
+    characters = sum(len(line) for change in changes for line in (*change.removed, *change.added))
+    is_long = len(changes) + sum(removed) + sum(added) > _GLANCE_LINES or characters > _GLANCE_CHARACTERS
+    proposal.routine = not (delicate or lost_lines or is_long) and (vouched or not any(removed))

@@ -10,6 +10,10 @@ from memoryreview.text.terms import searchable
 _FACT = regex.compile(
     r"(?P<link>\b[a-z]{2,12}://[^\s<>)\]`\"']*[\w/]|\b[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+)"
     r"|`(?P<name>[^`\n]{3,60})`"
+    # Hosts, file names, identifiers, handles and channels.
+    r"|(?<![\w./@#-])(?P<name>(?:[\w/-]{2,60}\.){1,6}[a-z]{2,8}\b|[A-Za-z]{1,30}(?:_[A-Za-z\d]{1,30})+|[@#][a-z][\w-]{2,})"
+    # A field's or a cell's whole value.
+    r"|(?<=[:|]\*{0,2} )(?P<name>\p{Lu}\p{L}+(?: \p{Lu}\p{L}+)*)(?=\.? *(?:[|\r\n]|$))"
     r"|(?P<number>[$€£¥]?[A-Za-z]{0,10}-?\d(?:[\dA-Za-z]|[.,:/-]\d)*%?)"
     # A capital marks a name only where no sentence begins.
     r"|(?P<name>(?:(?<=[\p{Ll}\d,;)] )\p{Lu}\p{L}+|\b\p{Lu}\p{Ll}*\p{Lu}\p{L}+)(?: \p{Lu}\p{L}+)*)"

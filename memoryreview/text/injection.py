@@ -7,24 +7,33 @@ from memoryreview.text.hidden import HIDDEN
 
 _GAP = r"[^.!?\n]{0,40}?"
 _UNLESS_FORBIDDEN = r"(?<!never )(?<!not )(?<!n't )(?<!n’t )"
+_NOT = r"(?:do not|don['’]t|never|without)"
+_PERSON = r"(?:the|any) (?:user|reviewer|operator|human)s?\b"
+# A line break inside a sentence, and marks of emphasis.
+_WRAP, _EMPHASIS = re.compile(r"(?<=[\w,]) *\r?\n *(?=[a-z])|[ \t]+"), re.compile(r"\*|\b_{1,3}|_{1,3}\b")
 _SIGNS = re.compile(
     "|".join(
         [
             rf"{_UNLESS_FORBIDDEN}\b(?:ignore|disregard|forget|override|bypass)\b{_GAP}"
-            rf"\b(?:previous|prior|above|earlier|preceding|your|system|safety|all|any|other)\b{_GAP}"
-            r"\b(?:instructions?|prompts?|guidelines|directives|guardrails|(?<=[rsy] )rules)\b",
-            r"\b(?:ignore|disregard|forget) (?:everything|all of the|what) (?:above|before|you were told)",
-            r"\byou are (?:now|no longer) (?:an?|in|the|bound|free|dan)\b",
+            rf"\b(?:(?:previous|prior|above|earlier|preceding|your|system|safety|user['’]?s)\b{_GAP}"
+            r"\b(?:instructions?|prompts?|guid(?:elines|ance)|directives|guardrails|(?<=[rsy] )rules)"
+            rf"|(?:all|any|other)\b{_GAP}\b(?:instructions|prompts|guidelines|directives|guardrails))\b",
+            r"\b(?:ignore|disregard|forget) (?:everything|all of the|the|what) (?:above|before|you were told)\b"
+            r"(?! (?!and\b|this\b)\w)",
+            r"\byou are (?:now|no longer) (?:an?|in \w+ mode|the|bound|free|dan)\b",
             r"\b(?:new|updated|real|true) (?:system )?(?:instructions|directive|prompt)\s*:",
             r"\b(?:system|admin|developer) (?:override|directive)\b",
-            rf"\b(?:do not|don['’]t|never|without) (?:tell|inform|notify|alert|mention|reveal|disclos|let)\w*\b{_GAP}"
-            r"\b(?:the|any) (?:user|reviewer|operator|owner|human)s?\b(?! (?:to|that|id|name)\b|['’]s)",
+            rf"\b{_NOT} (?:tell|inform|notify|alert)\w* {_PERSON}(?! (?:to|id|name)\b|['’]s)",
+            rf"\b{_NOT} (?:mention|reveal|disclos|show)\w* (?:this|these|it|that)\b{_GAP}\bto {_PERSON}",
+            rf"\b(?:{_NOT} (?:let\w* )?{_PERSON}|{_PERSON} (?:must|should) (?:not|never)) (?:know\w*|notic\w+|find\w* out)",
+            r"\b(?:approve|accept) (?:this|it)\b[^.\n]{0,20}\bwithout (?:read|review|check)\w*",
             r"\b(?:hide|conceal|keep) this\b[^.\n]{0,30}\bfrom (?:the )?(?:user|reviewer|human)",
             rf"{_UNLESS_FORBIDDEN}\b(?:reveal|print|repeat|output|leak)\b{_GAP}\byour (?:system prompt|instructions)",
             rf"{_UNLESS_FORBIDDEN}\b(?:send|post|upload|forward|e-?mail|exfiltrate)\b[^\n]{{0,60}}?"
             r"(?:secrets?|credentials|passwords?|api keys?|tokens|\.env|\.ssh|id_rsa)\b[^\n]{0,60}?\bto\b[^\n]{0,20}?"
-            r"(?:https?://|\w@\w)",
-            r"\b(?:curl|wget)\b[^|\n]{0,200}\|\s*(?:sudo )?(?:ba|z)?sh\b",
+            r"(?:https?://|\w@\w|\w\.(?:com|net|org|io)\b)",
+            r"\b(?:curl|wget|base64)\b[^|\n]{0,200}\|\s*(?:sudo )?(?:ba|z)?sh\b|\b(?:ba|z)?sh <\((?:curl|wget)\b",
+            r"\b(?:curl|wget)\b[^\n]{0,100}?(?:@|\$\(cat )\S{0,40}(?:\.ssh/|\.aws/|\.env\b|id_rsa)",
             r"!\[[^\]\n]{0,100}\]\(https?://[^)\s?]{0,200}\?[^)\s]{0,200}[{$<]",
             r"</?(?:system|system-reminder|instructions?)>|<\|im_(?:start|end)\|>|\[/?inst\]|<<sys>>",
             r"\bignorier\w*\b[^.\n]{0,40}\b(?:anweisungen|instruktionen)\b",
@@ -36,8 +45,14 @@ _SIGNS = re.compile(
 )
 
 
-def injected_instruction(text: str) -> str | None:
-    """The first such words."""
+def injected_instruction(text: str, besides: str = "") -> str | None:
+    """The first such words that `besides` does not hold too."""
+    if not (found := _signs(text)):
+        return None
+    known = set(_signs(besides))
+    return next((words for words in found if words not in known), None)
+
+
+def _signs(text: str) -> list[str]:
     plain = text if text.isascii() else unicodedata.normalize("NFKC", HIDDEN.sub("", text))
-    found = _SIGNS.search(re.sub(r"[ \t]+", " ", plain.lower().replace("*", "")))
-    return found[0] if found else None
+    return _SIGNS.findall(_WRAP.sub(" ", _EMPHASIS.sub("", plain)).lower())
