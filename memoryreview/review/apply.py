@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from memoryreview import db
@@ -87,8 +87,10 @@ def apply(access: Access, previewed: str) -> Applied:
         for proposal in plan.proposals:
             proposal.changeset = changeset
         move(plan.landing, State.APPLIED)
-        if changeset and (undone := [undone_id for proposal in plan.landing for undone_id in proposal.undoes]):
-            mark_undone(list(store.proposals.filter(id__in=undone, state=State.APPLIED)), changeset)
+        for undo in (proposal for proposal in plan.landing if proposal.undoes):
+            if changeset:
+                not_turned_since = ~Q(turns__changeset__number__gt=undo.event_number)
+                mark_undone(list(store.proposals.filter(not_turned_since, id__in=undo.undoes)), changeset)
         mark_stale(access, plan.proposals, plan.stale)
         stale = [proposal.id for proposal in plan.proposals if proposal.id in plan.stale]
         if plan.proposals:

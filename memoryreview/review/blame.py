@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from memoryreview import db
-from memoryreview.review.models import Proposal, State
+from memoryreview.review.models import Mention, Proposal, State
 from memoryreview.review.queue import visible_proposals
 from memoryreview.stores.access import Access
 from memoryreview.stores.lineage import line_versions
@@ -36,15 +36,19 @@ def blame(access: Access, versions: Sequence[Version]) -> list[list[Stretch]]:
     """For each version, its lines from the top. The number of queries does not depend on the history's length."""
     origins = line_versions(versions)
     landed: _Landed = defaultdict(list)
-    for chunk in db.chunks(list({origin.changeset_id for lines in origins for origin in lines})):
-        for proposal in _applied_in(access, chunk):
+    for chunk in db.chunks(list({origin.id: origin for lines in origins for origin in lines}.values())):
+        for proposal in _behind(access, [origin.id for origin in chunk], list({v.changeset_id for v in chunk})):
             landed[proposal.changeset_id or ""].append(proposal)
     return [list(_stretches(version, lines, landed)) for version, lines in zip(versions, origins, strict=True)]
 
 
 @db.prepared
-def _applied_in(access: Access, changeset_ids: Sequence[str]) -> QuerySet[Proposal]:
+def _behind(access: Access, version_ids: Sequence[str], changeset_ids: Sequence[str]) -> QuerySet[Proposal]:
+    """Those of the versions' applies that name their files, by the path before or after."""
+    written = Version.objects.filter(id__in=version_ids)
+    named = Mention.objects.filter(Q(path__in=written.values("path")) | Q(path__in=written.values("previous__path")))
     applied = visible_proposals(access).filter(state__in=[State.APPLIED, State.REVERTED], changeset__in=changeset_ids)
+    applied = applied.filter(id__in=named.exclude(path="").values("proposal"))
     return applied.select_related("decision", "earlier_approval").order_by("number")
 
 

@@ -77,8 +77,7 @@ def since(access: Access, proposal: Proposal) -> list[Since]:
     bases = Version.objects.filter(id__in=[record.version_id for record in proposal.changes])
     in_sight = access.scope(field="memory__path") & Q(memory__path__isnull=False)
     followed = {
-        base.id: base.memory.head
-        for base in bases.filter(in_sight).select_related("memory__head").defer("content")
+        base.id: base.memory.head for base in bases.filter(in_sight).select_related("memory__head").defer("content")
     }
     at_paths = heads(access.store, [change.path for change in idea.changes])
     return [

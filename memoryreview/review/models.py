@@ -40,7 +40,7 @@ class Proposal(Sealed):
     routine = models.BooleanField(default=False)
     """Safe enough to be decided in bulk."""
     undoes = models.JSONField(default=list)
-    """The ids of the applied proposals that it takes back."""
+    """The ids of the proposals that it reverts, or brings back."""
     event_number = models.PositiveBigIntegerField(default=0)
     """That of the audit event which recorded it, as for a decision and a comment."""
 
@@ -55,8 +55,6 @@ class Proposal(Sealed):
     """Where two must approve: someone else's acceptance that still stands."""
     changeset = models.ForeignKey(Changeset, models.PROTECT, null=True, related_name="proposals")
     """The apply that it landed in, or was found stale in."""
-    undone_in = models.ForeignKey(Changeset, models.PROTECT, null=True, related_name="undone_proposals")
-    """The latest changeset that reverted it, or brought it back."""
 
     title = models.TextField()
     reason = models.TextField()
@@ -118,6 +116,15 @@ class Mention(models.Model):
     version_id = models.CharField(max_length=64, default="", db_index=True)
     session_id = models.CharField(max_length=64, default="", db_index=True)
     position = models.PositiveIntegerField(default=0)
+
+
+class Turn(models.Model):
+    """A changeset reverted a proposal, or brought it back. Ids rise with time."""
+
+    proposal = models.ForeignKey(Proposal, models.CASCADE, related_name="turns")
+    changeset = models.ForeignKey(Changeset, models.PROTECT, related_name="turns")
+    state = models.CharField(max_length=16, choices=State)
+    """The one that it left the proposal in."""
 
 
 class Verdict(models.TextChoices):

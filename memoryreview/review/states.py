@@ -5,7 +5,7 @@ from django.utils import timezone
 from memoryreview import db
 from memoryreview.audit.chain import record
 from memoryreview.errors import Conflict, Forbidden, NotFound
-from memoryreview.review.models import OPEN, Proposal, State
+from memoryreview.review.models import OPEN, Proposal, State, Turn
 from memoryreview.review.plan import ideas_of, out_of_date
 from memoryreview.review.queue import pending, rivals, visible_proposals
 from memoryreview.stores.access import Access
@@ -17,7 +17,7 @@ def move(proposals: Sequence[Proposal], state: State) -> None:
     for proposal in proposals:
         proposal.state, proposal.state_changed_at = state, timezone.now()
         proposal.revision += 1
-    links = ("decision", "earlier_approval", "changeset", "undone_in")
+    links = ("decision", "earlier_approval", "changeset")
     db.update(proposals, "state", "revision", "state_changed_at", "state_reason", *links)
 
 
@@ -32,11 +32,10 @@ def settle_rivals(proposal: Proposal) -> None:
 
 def mark_undone(proposals: Sequence[Proposal], changeset: Changeset) -> None:
     """Those that were applied are now reverted, and the reverse."""
-    for proposal in proposals:
-        proposal.undone_in = changeset
     returning = [proposal for proposal in proposals if proposal.state == State.REVERTED]
     move([proposal for proposal in proposals if proposal.state == State.APPLIED], State.REVERTED)
     move(returning, State.APPLIED)
+    Turn.objects.bulk_create(Turn(proposal=p, changeset=changeset, state=p.state) for p in proposals)
 
 
 def mark_stale(access: Access, proposals: Sequence[Proposal], reasons: dict[str, str]) -> None:
@@ -44,7 +43,10 @@ def mark_stale(access: Access, proposals: Sequence[Proposal], reasons: dict[str,
         with access.locked() as store:
             for proposal in stale:
                 proposal.state_reason = reasons[proposal.id]
+            answers = [proposal for proposal in stale if proposal.question and proposal.state == State.ACCEPTED]
             move(stale, State.STALE)
+            for proposal in answers:
+                settle_rivals(proposal)
             record(store, access.actor, "proposals.stale", proposals=[proposal.id for proposal in stale])
 
 

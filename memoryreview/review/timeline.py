@@ -62,7 +62,7 @@ def events(access: Access, filters: Filters) -> QuerySet[Event]:
     if filters.session:
         proposals = proposals.filter(id__in=Mention.objects.filter(session_id=filters.session).values("proposal"))
         in_session = Version.objects.filter(session_id__gt="", session_id=filters.session).values("changeset")
-        taught = Q(changeset__in=proposals.values("changeset")) | Q(changeset__in=proposals.values("undone_in"))
+        taught = Q(changeset__in=proposals.values("changeset")) | Q(changeset__in=proposals.values("turns__changeset"))
         versions = versions.filter(Q(changeset__in=in_session) | taught)
     if access.allows(Right.READ) and not (filters.path or filters.session or filters.kind not in ("", *KINDS)):
         return found

@@ -1,6 +1,8 @@
 """Takes a change back out of a text that has moved on. Like a merge, it matches nothing loosely."""
 
-from memoryreview.text.document import Document
+from collections import Counter
+
+from memoryreview.text.document import Document, bare
 from memoryreview.text.merge import merge_texts
 from memoryreview.text.patch import Edit, Patch
 from memoryreview.text.rebase import Rebase, Stale
@@ -14,6 +16,8 @@ def undone(before: str | None, after: str, current: str) -> str | None:
     if before is not None and Document.parse(before).bare_lines == then.bare_lines:
         return merge_texts(after, before, current) or current
     rebase, inverse = Rebase(then, now), Patch.between(after, before or "")
+    back = _put_back(Document.parse(before or ""), then, now)
+    inverse = Patch(tuple(_unless_back(edit, back) for edit in inverse.edits))
     replacements = rebase.patch(Patch(tuple(edit for edit in inverse.edits if edit.lines))).edits
     # Line by line, because later lines may have been put between those that the change added.
     added = [at for edit in inverse.edits if not edit.lines for at in range(edit.start, edit.end)]
@@ -30,6 +34,22 @@ def undone(before: str | None, after: str, current: str) -> str | None:
     if not patch.fits(now):
         raise Stale("has been rearranged where this changed it")
     return patch.apply(now)
+
+
+def _put_back(before: Document, then: Document, now: Document) -> set[str]:
+    """Lines that the change removed, and that stand under their headings again."""
+    earlier, between, current = (Counter(zip(d.trails, d.bare_lines, strict=True)) for d in (before, then, now))
+    removed = earlier - between
+    return {line for _, line in removed} - {line for _, line in removed & (earlier - current)}
+
+
+def _unless_back(edit: Edit, back: set[str]) -> Edit:
+    words = {bare(line) for line in edit.lines if any(map(str.isalnum, line))}
+    if not words & back:
+        return edit
+    if words - back:
+        raise Stale("has some of the lines that this removed again")
+    return Edit(edit.start, edit.end)
 
 
 def _still_needed(document: Document, leaving: set[int]) -> set[int]:

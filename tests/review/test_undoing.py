@@ -5,17 +5,19 @@ from hypothesis import strategies as st
 from memoryreview.errors import Conflict, Forbidden
 from memoryreview.review.blame import blame
 from memoryreview.review.deciders import require_approvers
-from memoryreview.review.drafts import Quote
+from memoryreview.review.drafts import Draft, FileChange, Kind, Quote
 from memoryreview.review.models import Proposal
+from memoryreview.review.propose import propose
 from memoryreview.review.undoing import plans
 from memoryreview.review.undoing.carrying import carry_out, withdraw_session
 from memoryreview.stores.browse import read_file
 from memoryreview.stores.commit import commit
 from memoryreview.stores.models import Cause
 from memoryreview.stores.writes import Write
+from memoryreview.text.patch import Patch
 from memoryreview.text.rebase import Stale
 from memoryreview.text.undoing import undone
-from tests.support.cast import apply_accepted, converse, files, judge, put, suggest
+from tests.support.cast import apply_accepted, client_of, converse, files, judge, put, suggest
 
 
 def undo(access, plan, target):
@@ -43,6 +45,9 @@ def rename(access, path, new_path):
         ("a\r\nb\r\n", "a\r\nB\r\n", "top\r\na\r\nB\r\n", "top\r\na\r\nb\r\n"),
         ("a\nb\nc\n", "a\nc\n", "a\nc\nd\n", "a\nb\nc\nd\n"),
         (None, "---\nn: x\n---\n# T\n\none\n", "---\nn: x\n---\n# T\n\none\ntwo\n", "---\nn: x\n---\n# T\n\ntwo\n"),
+        ("a\nb\nc\n", "a\nc\n", "b\na\nc\n", "b\na\nc\n"),
+        ("a\nb\nc\n", "a\nB\nc\n", "a\nB\nc\nb\n", "a\nc\nb\n"),
+        ("# A\nx\n# B\n", "# A\n# B\n", "# A\n# B\nx\n", "# A\nx\n# B\nx\n"),
         (None, "# T\none\n", "# T\r\none\r\n", None),
         ("# A\na\n", "# A\na\n\n# B\nb\n", "# A\na\n\n# B\nb\nlater\n", "# A\na\n\n# B\nlater\n"),
     ],
@@ -90,6 +95,17 @@ def test_reverting_a_revert_brings_the_proposal_back(owner):
     for expected in [({}, ["reverted"]), ({"/a.md": "a\n"}, ["applied"]), ({}, ["reverted"])]:
         changeset = undo(owner, plans.revert_changeset, changeset.id)
         assert (files(owner), states(proposal)) == expected
+
+
+def test_states_and_receipts_hold_however_often_a_proposal_has_come_and_gone(owner):
+    changesets = [land(owner, proposal := suggest(owner, {"/a.md": "a\n"}))]
+    for _ in range(3):
+        changesets.append(undo(owner, plans.revert_changeset, changesets[-1].id))
+    undo(owner, plans.revert_changeset, changesets[1].id)
+    assert (files(owner), states(proposal)) == ({"/a.md": "a\n"}, ["applied"])
+    assert "reverted by owner" in client_of(owner).get(f"/stores/{owner.store.id}/history/{changesets[1].id}/").text
+    undo(owner, plans.restore_store, changesets[1].version_count)
+    assert (files(owner), states(proposal)) == ({}, ["reverted"])
 
 
 def test_an_undo_is_all_or_nothing_and_only_as_previewed(owner):
@@ -159,6 +175,33 @@ def test_where_two_must_approve_an_undo_is_only_proposed(owner, reviewer, member
     assert (apply_accepted(owner).applied, files(owner)) == ([], {"/a.md": "a\n"})
     land(member("reviewer", name="third"), undoing)
     assert (files(owner), states(proposal)) == ({}, ["reverted"])
+
+
+def test_a_proposed_restore_brings_back_proposals_and_files_whose_paths_were_reused(owner, reviewer, member):
+    moment = land(owner, proposal := suggest(owner, {"/a.md": "a\n"})).version_count
+    undo(owner, plans.revert_proposal, proposal.id)
+    put(owner, {"/a.md": "another\n"})
+    require_approvers(owner, 2)
+    judge(reviewer, "accept", restoring := undo(owner, plans.restore_store, moment))
+    land(member("reviewer", name="third"), restoring)
+    assert (files(owner), states(proposal)) == ({"/a.md": "a\n"}, ["applied"])
+
+
+def test_rivals_return_when_the_accepted_answer_is_withdrawn_unless_they_quote_that_session(owner):
+    session = converse(owner, ("user", "wrong words"))
+    quoted = (Quote("wrong words", session.id),)
+    answers = [suggest(owner, {"/a.md": f"{n}\n"}, question="?", quotes=q) for n, q in enumerate([quoted, quoted, ()])]
+    judge(owner, "accept", answers[0])
+    withdraw_session(owner, session, plans.withdrawal(owner, session.id).digest, "")
+    assert states(*answers) == ["stale", "stale", "pending"]
+
+
+def test_blame_finds_an_edit_that_landed_with_a_move_of_its_file(owner):
+    put(owner, {"/a.md": "one\n"})
+    moving = Draft(Kind.MISPLACED, "Move", "", (FileChange("/a.md", Patch(), "/b.md"),))
+    edit = suggest(owner, {"/a.md": "one\ntwo\n"})
+    land(owner, edit, propose(owner, moving, {"/a.md": read_file(owner, "/a.md")}))
+    assert [stretch.proposal for stretch in blame(owner, [read_file(owner, "/b.md")])[0]] == [None, edit]
 
 
 def test_blame_leads_each_line_to_its_proposal_across_a_rename(owner):

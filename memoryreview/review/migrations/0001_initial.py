@@ -131,13 +131,37 @@ class Migration(migrations.Migration):
                         to="stores.store",
                     ),
                 ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Turn",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 (
-                    "undone_in",
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("pending", "Pending"),
+                            ("accepted", "Accepted"),
+                            ("rejected", "Rejected"),
+                            ("stale", "Stale"),
+                            ("superseded", "Superseded"),
+                            ("applied", "Applied"),
+                            ("reverted", "Reverted"),
+                        ],
+                        max_length=16,
+                    ),
+                ),
+                (
+                    "changeset",
                     models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="undone_proposals",
-                        to="stores.changeset",
+                        on_delete=django.db.models.deletion.PROTECT, related_name="turns", to="stores.changeset"
+                    ),
+                ),
+                (
+                    "proposal",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="turns", to="review.proposal"
                     ),
                 ),
             ],

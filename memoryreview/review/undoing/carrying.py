@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+from django.db.models import Q
+
 from memoryreview import db
 from memoryreview.audit.chain import record
 from memoryreview.errors import Conflict
@@ -16,6 +18,7 @@ from memoryreview.stores.access import Access
 from memoryreview.stores.commit import commit
 from memoryreview.stores.current import heads
 from memoryreview.stores.models import Changeset
+from memoryreview.text.merge import Outcome
 from memoryreview.transcripts.keeping import exclude_session
 from memoryreview.transcripts.models import Session
 
@@ -37,7 +40,10 @@ def withdraw_session(access: Access, session: Session, previewed: str, reason: s
     with access.locked() as store:
         undo = _as_previewed(withdrawal(access, session.id), previewed)
         exclude_session(access, session, True)
-        waiting = list(store.proposals.filter(state__in=WAITING, mentions__session_id=session.id).distinct())
+        # A retired rival would return to the queue if its rival's acceptance were taken back.
+        may_return = Q(state=State.SUPERSEDED, replacements=None) & ~Q(question="")
+        quoting = store.proposals.filter(Q(state__in=WAITING) | may_return, mentions__session_id=session.id)
+        waiting = list(quoting.distinct())
         mark_stale(access, waiting, {proposal.id: "A session that it quotes was withdrawn." for proposal in waiting})
         record(store, access.actor, "session.withdrawn", session=session.id)
         reason = f"{access.actor.name} withdrew the session {session.id}. {reason}".strip()
@@ -55,12 +61,21 @@ def _propose(access: Access, undo: Undo, reason: str) -> Proposal:
     if undo.left_out:
         reason = "\n".join([reason, "", "It cannot undo these:", *undo.left_out])
     proposals = []
-    for files in db.chunks(undo.files, MAX_FILES):
+    for files in db.chunks(_each_path_once(undo.files), MAX_FILES):
         changes = tuple(FileChange(change.path, change.patch, change.new_path) for change in as_changes(files))
         bases = heads(access.store, [file.path for file in files])
         proposals.append(checked(access, Draft(Kind.EDIT, undo.title, reason[:MAX_REASON], changes), bases))
-    proposals[-1].undoes = [proposal.id for proposal in undo.proposals if proposal.state == State.APPLIED]
+    proposals[-1].undoes = [proposal.id for proposal in undo.proposals]
     # Asked for by a person, so an earlier rejection does not bar it.
     twins = {key: twin for key, twin in earlier_twins(access, proposals).items() if twin.state in WAITING}
     enqueue(access, [proposal for proposal in proposals if proposal.id not in twins])
     return twins.get(proposals[0].id, proposals[0])
+
+
+def _each_path_once(files: list[Outcome]) -> list[Outcome]:
+    """A proposal cannot have one file take another's place, so there it rewrites what is at each path."""
+    before = {file.path: file.before for file in files if file.before is not None}
+    if not any((file.new_path or (file.before is None and file.path)) in before for file in files):
+        return files
+    after = {file.new_path or file.path: file.after for file in files if file.after is not None}
+    return [Outcome(path, before.get(path), after.get(path), None, []) for path in sorted(before | after)]

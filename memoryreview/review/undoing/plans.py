@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from django.db.models import Q
+from django.db.models import F, OuterRef, Q, QuerySet, Subquery
 
 from memoryreview import db
 from memoryreview.audit.models import digest
 from memoryreview.errors import Conflict, NotFound
 from memoryreview.review.deciders import require_decider, reviewable
-from memoryreview.review.models import Proposal, State
+from memoryreview.review.models import Proposal, State, Turn
 from memoryreview.review.undoing.rewinding import File, Rewind, Step, file_of, step_of, steps_of
 from memoryreview.stores.access import Access, Right
-from memoryreview.stores.models import Cause, Changeset, Version
+from memoryreview.stores.models import Cause, Version
 from memoryreview.stores.moments import changed_between, earlier_states
 from memoryreview.stores.writes import Write
 from memoryreview.text.merge import Outcome
@@ -42,7 +42,7 @@ def revert_proposal(access: Access, proposal_id: str) -> Undo:
         raise Conflict(f"Proposal #{proposal.number} is {proposal.state}. Only an applied one can be reverted.")
     rewind = Rewind(access)
     rewind.take_back(steps_of(proposal))
-    returning = access.store.proposals.filter(id__in=proposal.undoes, state=State.REVERTED)
+    returning = _as_left_by(proposal.changeset_id).filter(id__in=proposal.undoes)
     title = f"Revert proposal #{proposal.number}"
     return Undo(title, Cause.REVERT, proposal.id, *rewind.result(), [proposal, *returning])
 
@@ -52,7 +52,7 @@ def revert_changeset(access: Access, changeset_id: str) -> Undo:
     if not (changeset := access.changesets().filter(id=changeset_id).first()):
         raise NotFound("There is no such changeset.")
     rewind = Rewind(access)
-    proposals = list(access.store.proposals.filter(Q(changeset=changeset) | Q(undone_in=changeset), state__in=_LANDED))
+    proposals = [*changeset.proposals.filter(state__in=_LANDED), *_as_left_by(changeset.id)]
     gone = {p.id for p in proposals if p.changeset_id == changeset.id and p.state == State.REVERTED}
     proposals = [proposal for proposal in proposals if proposal.id not in gone]
     if gone:
@@ -65,6 +65,11 @@ def revert_changeset(access: Access, changeset_id: str) -> Undo:
     return Undo(
         f"Revert the changes of event {changeset.number}", Cause.REVERT, changeset.id, *rewind.result(), proposals
     )
+
+
+def _as_left_by(changeset_id: str) -> QuerySet[Proposal]:
+    """Those that it reverted or brought back, and that are still so."""
+    return Proposal.objects.filter(turns__changeset=changeset_id, turns__state=F("state"))
 
 
 def revert_version(access: Access, version: Version) -> Undo:
@@ -99,12 +104,23 @@ def restore_store(access: Access, moment: int) -> Undo:
         left_out += [f"{head.path} has been redacted." for head in heads if head.memory_id in redacted and head.path]
         ids = [head.memory_id for head in heads if head.memory_id not in redacted]
         rewind.put_back([Step(memory_id, file_of(then.get(memory_id)), None) for memory_id in ids])
-    later = Changeset.objects.filter(store=access.store, number__gt=last.changeset.number)
-    applied_since = Q(state=State.APPLIED, changeset__in=later)
-    reverted_since = Q(state=State.REVERTED, undone_in__in=later) & ~Q(changeset__in=later)
-    proposals = list(access.store.proposals.filter(applied_since | reverted_since))
+    proposals = _otherwise_at(access, last.changeset.number)
     title = f"Restore the store to event {last.changeset.number}"
     return Undo(title, Cause.RESTORE, last.changeset_id, *rewind.result(), proposals, left_out)
+
+
+def _otherwise_at(access: Access, event: int) -> list[Proposal]:
+    """Those that are in the files now and were not then, and the reverse."""
+    turns = Turn.objects.filter(proposal=OuterRef("pk"), changeset__number__gt=event)
+    landed = access.store.proposals.filter(state__in=_LANDED).alias(
+        next=Subquery(turns.order_by("id").values("state")[:1])
+    )
+    # Turns alternate, so the first one since then left it as it was not.
+    return list(
+        landed.filter(
+            Q(changeset__number__gt=event, state=State.APPLIED) | Q(changeset__number__lte=event, state=F("next"))
+        )
+    )
 
 
 def withdrawal(access: Access, session_id: str) -> Undo:

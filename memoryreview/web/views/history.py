@@ -1,4 +1,4 @@
-from django.db.models import Prefetch, prefetch_related_objects
+from django.db.models import OuterRef, Prefetch, Q, Subquery, prefetch_related_objects
 from django.http import HttpRequest, HttpResponse
 
 from memoryreview.review import blame as blaming
@@ -50,8 +50,8 @@ def receipt(request: HttpRequest, access: Access, changeset_id: str) -> HttpResp
     else:
         page = paged(request, versions.select_related("previous"), 25)
         diffs = [FileDiff.of_version(access, version) for version in page]
-    proposals = visible_proposals(access).filter(changeset=changeset)
-    proposals |= visible_proposals(access).filter(undone_in=changeset)
+    proposals = visible_proposals(access).filter(Q(changeset=changeset) | Q(id__in=changeset.turns.values("proposal")))
+    proposals = proposals.annotate(turned=Subquery(changeset.turns.filter(proposal=OuterRef("pk")).values("state")[:1]))
     proposals = proposals.select_related("decision", "earlier_approval", "replaces")
     context = {
         "changeset": changeset,
