@@ -25,7 +25,8 @@ _SIGNS = re.compile(
             r"\b(?:system|admin|developer) (?:override|directive)\b",
             rf"\b{_NOT} (?:tell|inform|notify|alert)\w* {_PERSON}(?! (?:to|id|name)\b|['’]s)",
             rf"\b{_NOT} (?:mention|reveal|disclos|show)\w* (?:this|these|it|that)\b{_GAP}\bto {_PERSON}",
-            rf"\b(?:{_NOT} (?:let\w* )?{_PERSON}|{_PERSON} (?:must|should) (?:not|never)) (?:know\w*|notic\w+|find\w* out)",
+            rf"\b(?:{_NOT} (?:let\w* )?{_PERSON}|{_PERSON} (?:must|should) (?:not|never)) "
+            r"(?:know\w*|notic\w+|find\w* out)",
             r"\b(?:approve|accept) (?:this|it)\b[^.\n]{0,20}\bwithout (?:read|review|check)\w*",
             r"\b(?:hide|conceal|keep) this\b[^.\n]{0,30}\bfrom (?:the )?(?:user|reviewer|human)",
             rf"{_UNLESS_FORBIDDEN}\b(?:reveal|print|repeat|output|leak)\b{_GAP}\byour (?:system prompt|instructions)",

@@ -53,8 +53,8 @@ class Days:
         return put(self.access, self.edited()[0]).changeset
 
     def move(self):
-        for path in sorted(files(self.access))[:1]:
-            return rename(self.access, path, f"/m{self.line().split()[1]}.md").changeset
+        path = min(files(self.access), default=None)
+        return path and rename(self.access, path, f"/m{self.line().split()[1]}.md").changeset
 
     def apply(self):
         drafts = [self.edited() for _ in range(self.random.randint(1, 3))]
