@@ -3,6 +3,7 @@
 It prints the ids that pages take, by the names that the URL configuration gives them.
 """
 
+# ruff: noqa: E402
 import json
 import os
 import sys
@@ -12,28 +13,31 @@ import django
 os.environ["DJANGO_SETTINGS_MODULE"] = "memoryreview.settings"
 django.setup()
 
-from benchmarks import corpus  # noqa: E402
-from benchmarks.corpus import seeded  # noqa: E402
-from memoryreview import db  # noqa: E402
-from memoryreview.accounts.keys import find_or_add_agent  # noqa: E402
-from memoryreview.audit.actors import operator  # noqa: E402
-from memoryreview.cli.common import prepare_database  # noqa: E402
-from memoryreview.dreams.control import start_dream  # noqa: E402
-from memoryreview.review.apply import apply, preview  # noqa: E402
-from memoryreview.review.decide import decide  # noqa: E402
-from memoryreview.review.models import Verdict  # noqa: E402
-from memoryreview.review.outside import propose_writes  # noqa: E402
-from memoryreview.sources.library import put_source  # noqa: E402
-from memoryreview.stores.access import Access, open_store  # noqa: E402
-from memoryreview.stores.browse import read_file  # noqa: E402
-from memoryreview.stores.commit import commit  # noqa: E402
-from memoryreview.stores.manage import create_store  # noqa: E402
-from memoryreview.stores.models import Cause  # noqa: E402
-from memoryreview.stores.writes import Write  # noqa: E402
-from memoryreview.text.content import sha256  # noqa: E402
-from memoryreview.transcripts.readers.session_json import conversation_from  # noqa: E402
-from memoryreview.transcripts.sessions import add_conversations  # noqa: E402
-from memoryreview.worker.running import see_through  # noqa: E402
+from benchmarks import corpus
+from benchmarks.corpus import seeded
+from benchmarks.scratch import PASSWORD
+from memoryreview import db
+from memoryreview.accounts.keys import find_or_add_agent
+from memoryreview.accounts.people import add_person
+from memoryreview.audit.actors import operator
+from memoryreview.cli.common import prepare_database
+from memoryreview.dreams.control import start_dream
+from memoryreview.review.apply import apply, preview
+from memoryreview.review.decide import decide
+from memoryreview.review.models import Verdict
+from memoryreview.review.outside import propose_writes
+from memoryreview.sources.library import put_source
+from memoryreview.stores.access import Access, open_store
+from memoryreview.stores.browse import read_file
+from memoryreview.stores.commit import commit
+from memoryreview.stores.manage import create_store
+from memoryreview.stores.models import Cause
+from memoryreview.stores.writes import Write
+from memoryreview.text.content import sha256
+from memoryreview.transcripts.readers.session_json import conversation_from
+from memoryreview.transcripts.sessions import add_conversations
+from memoryreview.trust.picture import picture
+from memoryreview.worker.running import see_through
 
 _DREAMT_FILES = 200
 _EDITS_PER_COMMIT = 50
@@ -42,6 +46,8 @@ _EDITS_PER_COMMIT = 50
 def populate(files: int, versions: int) -> dict[str, str]:
     """For every 100 files: 2 sessions, a source, and 3 proposals, of which one is applied and one rejected."""
     prepare_database()
+    for setting in ("synchronous=OFF", "secure_delete=OFF", "cache_size=-1000000"):  # Only for this filling.
+        db.fetch(f"PRAGMA {setting}", [])
     access, texts = create_store(operator(), "notes"), corpus.notes(files)
     paths = list(texts)
     # The one dream comes early, while it is quick, and the pages that show one thing show the same in every size.
@@ -55,7 +61,10 @@ def populate(files: int, versions: int) -> dict[str, str]:
     sources = [put_source(access, f"source-{number}.md", corpus.note(8000))[0] for number in range(files // 100)]
     _rewrite(access, texts, versions - files)
     waiting = _review(access, texts, [paths[1], *seeded.sample(paths[2:], 3 * files // 100 - 1)])
-    version = read_file(open_store(operator(), access.store.id), paths[1])
+    access = open_store(operator(), access.store.id)
+    while not picture(access).is_complete:  # As the page of standings does when it is first opened.
+        pass
+    version = read_file(access, paths[1])
     return {
         "store_id": access.store.id,
         "name": paths[1][1:],
@@ -65,6 +74,7 @@ def populate(files: int, versions: int) -> dict[str, str]:
         "dream_id": dream.id,
         "proposal_id": waiting,
         "source_id": sources[0].id,
+        "person_id": add_person(operator(), "person", PASSWORD).id,
         "agent_id": find_or_add_agent(operator(), "agent").id,
     }
 
