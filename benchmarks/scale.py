@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
+from http import HTTPStatus
 from typing import Any
 
 from benchmarks import corpus
@@ -20,6 +21,7 @@ from benchmarks.versus import NOTES, Rows
 FACTOR = 50
 VERSIONS_PER_FILE = 10
 _PAGE_SAMPLES = 30
+_PAGE_TARGET = "2×, p95 under 100"
 # These hand over the whole store, so they are timed as commands.
 _DOWNLOADS = (".zip", ".csv", ".jsonl")
 
@@ -56,8 +58,12 @@ def site(files: int) -> Iterator[Site]:
 def scale() -> None:
     with site(NOTES) as small, site(NOTES * FACTOR) as large:
         sizes = [f"{NOTES:,} files", f"{NOTES * FACTOR:,} files", "Ratio", "Target"]
-        table(f"Calls, with {FACTOR} times the data", ["Call", *sizes], _calls(small, large))
-        table(f"Pages, with {FACTOR} times the data", ["Page", *sizes], _pages(small, large))
+        pages, untimed = _pages(small, large)
+        missed = [row for row in pages if "missed" in str(row[-1])]
+        others = [f"The other {len(pages) - len(missed)} pages", "", "", "", verdict(_PAGE_TARGET, True)]
+        table(f"With {FACTOR} times the data", ["Work", *sizes], [*_calls(small, large), *missed, others])
+        table("Every page", ["Page", *sizes[:-1]], (row[:-1] for row in pages))
+        print(f"\nNot timed, as these sets hold nothing for them: {', '.join(f'`{name}`' for name in untimed)}.")
 
 
 def _both(work: Any, small: Site, large: Site, inputs: list[tuple[Any, ...]]) -> tuple[Times, Times, str]:
@@ -93,8 +99,9 @@ def _calls(small: Site, large: Site) -> Rows:
     yield ["Write", *_both(write, small, large, fresh), ""]
 
 
-def _pages(small: Site, large: Site) -> Rows:
-    untimed = []
+def _pages(small: Site, large: Site) -> tuple[list[list[object]], list[str]]:
+    """The rows, and the pages that could not be opened."""
+    rows, untimed = [], []
     for route in _python(small.scratch, "benchmarks.pages").split():
         address = route + f"?q={corpus.vocabulary()[2000]}" * ("search" in route)
         name = route.replace("/stores/{store_id}", "…")
@@ -107,12 +114,12 @@ def _pages(small: Site, large: Site) -> Rows:
         try:
             visit(small)
         except (KeyError, Refused) as error:
-            if getattr(error, "status", 0) >= 500:
+            if (status := getattr(error, "status", HTTPStatus.NOT_FOUND)) >= HTTPStatus.INTERNAL_SERVER_ERROR:
                 raise
-            untimed += [name] * (getattr(error, "status", 0) != 405)
+            untimed += [name] * (status != HTTPStatus.METHOD_NOT_ALLOWED)
             continue
-        if small.person.response.status == 200:
+        if small.person.response.status == HTTPStatus.OK:
             few, many, ratio = _both(visit, small, large, [()] * _PAGE_SAMPLES)
             is_met = many.median <= 2 * few.median and many.p95 < 100
-            yield [f"`{name}`", few, many, ratio, verdict("2×, p95 under 100", is_met)]
-    print(f"\nNot timed, as these sets hold nothing for them: {', '.join(f'`{name}`' for name in untimed)}.")
+            rows.append([f"`{name}`", few, many, ratio, verdict(_PAGE_TARGET, is_met)])
+    return rows, untimed

@@ -1,5 +1,6 @@
 """Takes samples in turns, and prints them as markdown."""
 
+import math
 import statistics
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -33,7 +34,7 @@ def timed(work: Work, *arguments: Any) -> float:
 
 
 def race(
-    contenders: Mapping[str, Work], inputs: Sequence[tuple[Any, ...]], *, turn: int = 10, seconds: float = 4
+    contenders: Mapping[str, Work], inputs: Sequence[tuple[Any, ...]], *, turn: int = 10, seconds: float = math.inf
 ) -> dict[str, Times]:
     """Gives each the same inputs, the first to warm up. They take turns in random order, so noise falls on all alike.
 

@@ -1,5 +1,6 @@
 """The same reads, writes and reviews on memoryreview and its peers."""
 
+import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
@@ -25,7 +26,9 @@ def rows(
     work: str, inputs: Sequence[tuple[Any, ...]], ours: Mapping[str, tuple[Work, float]], peers: Mapping[str, Work]
 ) -> Rows:
     """`ours` has, for each door, the work and the ratio that it should reach; 0 where no target is set."""
-    times = race({door: do for door, (do, _) in ours.items()} | dict(peers), inputs)
+    # Reads, which all three peers take part in, cost some of them a third of a second each.
+    seconds = 4 if len(peers) == len(PEERS) else math.inf
+    times = race({door: do for door, (do, _) in ours.items()} | dict(peers), inputs, seconds=seconds)
     fastest = min(times[peer].median for peer in peers)
     for door, (_, target) in ours.items():
         ratio = fastest / times[door].median
