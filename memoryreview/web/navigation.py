@@ -53,7 +53,7 @@ class Link(NamedTuple):
     label: str
     url: str
     current: bool
-    count: int = 0
+    waiting: int = 0
 
 
 def navigation(access: Access, here: str, counts: dict[str, int]) -> tuple[list[Link], list[Link]]:
