@@ -10,13 +10,13 @@ from contextvars import ContextVar
 from datetime import UTC, datetime
 from functools import cache, lru_cache, wraps
 from operator import attrgetter
-from typing import TYPE_CHECKING, Any, Generic, ParamSpec, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, ParamSpec, TypeVar, cast
 
 from django.conf import settings
 from django.core.exceptions import EmptyResultSet
 from django.db import connection, connections, models, transaction
 from django.db.models.base import ModelState
-from django.db.models.query import get_related_populators  # type: ignore[attr-defined]
+from django.db.models.query import get_related_populators
 
 T = TypeVar("T")
 P = ParamSpec("P")
@@ -130,7 +130,7 @@ def prepared(build: Callable[P, models.QuerySet[M]]) -> Callable[P, list[M]]:
             return _blank(len(values) - 1, _MANY if isinstance(value, list) else "%s")
 
         try:
-            query = compiled(*map(blank, arguments), **named)
+            query = compiled(*map(blank, arguments), **cast(Any, named))
         except EmptyResultSet:
             return []
         return query.run(values)
@@ -158,7 +158,7 @@ class _Compiled(Generic[M]):
         self.model, (self.sql, self.parameters) = queryset.model, compiler.as_sql()
         columns = [column for column, *_ in compiler.select]
         self.names = [columns[at].target.attname for at in compiler.klass_info["select_fields"]]
-        self.related = get_related_populators(compiler.klass_info, compiler.select, "default")
+        self.related = get_related_populators(compiler.klass_info, compiler.select, "default")  # type: ignore[call-arg]
         self.converters = [
             (at, in_utc if isinstance(column.output_field, models.DateTimeField) else convert, column)
             for at, (converters, column) in compiler.get_converters(columns).items()

@@ -49,8 +49,8 @@ class Value:
 def values(text: str, language: Language) -> tuple[Value, ...]:
     """From left to right. "Monday and Thursday" and "9 to 17" are one value each."""
     spans: list[tuple[int, int, str]] = []
-    shaped = _PATTERNS.items() if _SIGN_OF_A_SHAPE.search(text) else ()
-    for kind, pattern in [*shaped, *((kind, language.cues[kind]) for kind in _NAMED_KINDS)]:
+    shaped = _PATTERNS if _SIGN_OF_A_SHAPE.search(text) else {}
+    for kind, pattern in [*shaped.items(), *((kind, language.cues[kind]) for kind in _NAMED_KINDS)]:
         for found in pattern.finditer(text):
             if all(found.end() <= start or end <= found.start() for start, end, _ in spans):
                 spans.append((*found.span(), kind))
