@@ -88,7 +88,7 @@ def pending(access: Access) -> QuerySet[Proposal]:
 
 def next_pending(access: Access, after: Proposal | None) -> Proposal | None:
     """Of those that wait for this person: the one below it in the queue, or else the first."""
-    first = partial(_first_pending, access, after and after.id, approvers=access.store.approvers)
+    first = partial(_first_pending, access, after.id if after else None, approvers=access.store.approvers)
     return next(iter((after and first(after.risk, after.number)) or first(None, None)), None)
 
 
