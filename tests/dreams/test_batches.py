@@ -15,7 +15,7 @@ from memoryreview.dreams.models import Answer, Batch
 from memoryreview.dreams.policy import set_policy
 from memoryreview.jobs import broker
 from memoryreview.jobs.models import Job
-from memoryreview.redaction.erasing import erase_dream_notes
+from memoryreview.redaction.versions import redact_version
 from memoryreview.worker.running import run_job
 from tests.dreams.test_claude import GATHERED, SAID, dream, proposing, unread_count
 from tests.support.cast import converse, put
@@ -96,11 +96,13 @@ def test_requests_under_way_never_exceed_the_budget_nor_fail_a_dream_that_fits_i
 
 @pytest.mark.parametrize("stop", ["cancel", "forbid", "redact"])
 def test_no_batch_is_sent_or_kept_once_the_dream_is_stopped(store, claude, stop):
+    old = store.memories().get().head_id
+    put(store, {"/calendar.md": "- Meetings are short.\n"})
     job = start_dream(store)
     stopping = {
         "cancel": lambda: cancel_dream(store.actor, job),
         "forbid": lambda: set_policy(store, {"model_allowed": False}),
-        "redact": lambda: erase_dream_notes(store.store, "Redacted."),
+        "redact": lambda: redact_version(store, old),
     }
     claude.will("Gathered", lambda _: [elsewhere(stopping[stop]), GATHERED][1])
     run_job(job.id)
