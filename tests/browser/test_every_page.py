@@ -1,8 +1,10 @@
 """Every page, with content, as a browser lays it out: accessible in both themes, within its policy, and narrow."""
 
+import time
 from urllib.parse import urlsplit
 
 import pytest
+from allauth.mfa.totp.internal.auth import format_hotp_value, hotp_value
 from axe_playwright_python.base import AXE_SCRIPT
 from django.contrib.staticfiles import finders
 from django.test import Client
@@ -10,6 +12,7 @@ from django.urls import resolve
 
 from memoryreview.accounts.models import User
 from memoryreview.stores.access import open_store
+from tests.support.cast import PASSWORD
 from tests.test_permissions import ROUTES, world  # noqa: F401
 from tests.web.test_pages import fill
 
@@ -33,7 +36,27 @@ def rendered(world):  # noqa: F811
     answers = {address: clients["owner"].get(address) for address in (*pages.values(), *variants, "/inbox/")}
     answers |= {address: clients["admin"].get(address) for address in others if address not in answers}
     answers |= {a: answer for a in others if answers[a].status_code == 302 and (answer := Client().get(a))}
+    answers |= passing_pages(clients["admin"], filled("/admin/people/{person}/"))
     return {a: answer for a, answer in answers.items() if "html" in answer.get("Content-Type", "") and answer.content}
+
+
+def passing_pages(admin, person):
+    """Those that are shown once, or only on the way in."""
+    secret = "A" * 32
+    code = format_hotp_value(hotp_value(secret, int(time.time()) // 30))
+    answers = {
+        "invited": admin.post("/admin/invitations/", {"days": "7"}),
+        "reset link": admin.post(person, {"reset": ""}),
+        "key": admin.post("/admin/agents/new/", {"name": "new", "days": "1"}),
+        "recovery codes": admin.post("/accounts/two-factor/", {"secret": secret, "code": code, "password": PASSWORD}),
+        "two-factor is on": admin.get("/accounts/two-factor/"),
+        "code": Client().post("/accounts/login/", {"username": "admin", "password": PASSWORD}, follow=True),
+    }
+    for name, source in (("join", "invited"), ("reset", "reset link")):
+        answers[name] = Client().get(urlsplit(answers[source].context["link"]).path)
+    assert {answer.status_code for answer in answers.values()} == {200}
+    assert answers["code"].templates[0].name == "accounts/code.html"
+    return answers
 
 
 @pytest.mark.one_database
