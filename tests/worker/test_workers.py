@@ -84,7 +84,7 @@ def test_one_worker_has_each_turn(db, shift):
 
 
 def test_workers_that_start_together_migrate_once_and_share_a_scheduled_dreams_batches(
-    installation, redis_url, claude, settings
+    redis_url, claude, installation, settings
 ):
     installation.env |= claude.env | {"REDIS_URL": redis_url, "MEMORYREVIEW_LEASE_SECONDS": "3"}
     workers = []
