@@ -104,8 +104,8 @@ def _mail(person: User, link: str) -> None:
     )
     try:
         send_mail(person.email, "Reset your memoryreview password", body)
-    except Undelivered:
-        logger.warning("The mail server did not take the reset link for %s", person.id)
+    except Undelivered as error:
+        logger.warning("The mail server did not take the reset link for %s: %s", person.id, error)
 
 
 def person_resetting(token: str) -> User:

@@ -12,6 +12,7 @@ from typing import IO
 
 import click
 from django.conf import settings
+from django.db import connection
 from django.utils import timezone
 
 from memoryreview.audit.actors import operator
@@ -73,6 +74,8 @@ def restore(file: Path, despite_faults: bool, as_json: bool) -> None:
         lines.append(f"Two-factor and notice channels need the old secret key, and this is another. {remedy}.")
     if done.links:
         lines.append(f"Syncing resumes for {count(done.links, 'linked place')} once a worker runs.")
+        if connection.vendor == "postgresql":
+            lines.append("Folders are synced by the worker in `serve`, or by one started with --folders.")
     data = {
         **{name: getattr(done, name) for name in ("sha256", "rows", "stores", "links", "faults")},
         "taken_at": taken_at.isoformat(),

@@ -71,7 +71,7 @@ def _send(channel: Channel, news: News) -> bool:
     try:
         deliver(channel, news.message)
     except Refusal as refusal:
-        logger.warning("The notice for %s will be tried again; its page says why", channel.id)
+        logger.warning("The notice for %s will be tried again; its page says why: %s", channel.id, refusal)
         wait = timedelta(minutes=min(2**channel.failures, _LONGEST_RETRY_MINUTES))
         outcome = {"next_at": timezone.now() + wait, "failures": channel.failures + 1, "error": str(refusal)}
     else:

@@ -19,11 +19,20 @@ from typing import Any
 import msgspec
 from django.core.exceptions import DisallowedHost, SuspiciousOperation
 
+from memoryreview.errors import Refusal
 from memoryreview.operations.outages import causes, code_of, outage
 
 _ID = re.compile(r"\b[a-z]{1,16}_[0-9a-f]{23}\b")
 _LEFT_OUT = "…"
 _WRONG_HOST = "A request named a host that this server does not answer to. See MEMORYREVIEW_URL and MEMORYREVIEW_HOSTS."
+_NO_REDIS = "Jobs wait until Redis can be used. Check that it runs, and REDIS_URL: %s"
+_NO_REDIS_SECONDS = 30
+# A connection to PostgreSQL that fails has no code, only libpq's words.
+_REASONS = re.compile(
+    "password authentication failed|no password supplied|no pg_hba.conf entry|does not exist|too many clients"
+    "|connection slots are reserved|not currently accepting connections|starting up|shutting down|Connection refused"
+    "|failed to resolve host|timeout expired|closed the connection|certificate verify failed"
+)
 
 
 def configure(config: dict[str, Any]) -> None:
@@ -52,6 +61,21 @@ class NotAnOutageAgain(logging.Filter):
 
     def filter(self, record: logging.LogRecord) -> bool:
         return not ((error := _error_of(record)) and outage(error))
+
+
+class RedisInPlainWords(logging.Filter):
+    """Celery says it every few seconds, with tracebacks, and names Redis only in values that are left out."""
+
+    _said_at = float("-inf")
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        errors = (value for value in (_error_of(record), *(record.args or ())) if isinstance(value, BaseException))
+        if not (record.name.startswith("celery.") and (error := next(filter(None, map(_from_redis, errors)), None))):
+            return True
+        if record.created - self._said_at < _NO_REDIS_SECONDS:
+            return False
+        self._said_at, record.msg, record.args, record.exc_info = record.created, _NO_REDIS, (error,), None
+        return True
 
 
 class Discreet(logging.Formatter):
@@ -107,8 +131,29 @@ def _source(path: str) -> str:
 
 
 def _kind(error: BaseException) -> str:
-    return f"{type(error).__name__} {next(filter(None, map(code_of, causes(error))), '')}".strip()
+    """A refusal's own class says little, so it is named by what led to it."""
+    chain = list(causes(error))
+    named = _from_redis(error) or next((link for link in chain if not isinstance(link, Refusal)), error)
+    service = "Redis" * _is_of(named, "redis")
+    return " ".join(filter(None, [service, type(named).__name__, next(filter(None, map(_detail, chain)), "")]))
+
+
+def _detail(error: BaseException) -> str:
+    status = getattr(error, "status_code", None) or getattr(error, "smtp_code", None)
+    if isinstance(status, int):
+        return str(status)
+    reason = _REASONS.search(str(error)) if _is_of(error, "psycopg") else None
+    return code_of(error) or (f"({reason[0]})" if reason else "")
+
+
+def _from_redis(error: BaseException) -> BaseException | None:
+    return next((link for link in causes(error) if _is_of(link, "redis")), None)
+
+
+def _is_of(error: BaseException, library: str) -> bool:
+    return type(error).__module__.partition(".")[0] == library
 
 
 def _frames(error: BaseException) -> str:
-    return f"Traceback (most recent call last):\n{''.join(traceback.format_tb(error.__traceback__))}{_kind(error)}"
+    frames = "".join(traceback.format_tb(error.__traceback__))
+    return f"Traceback (most recent call last):\n{frames}{type(error).__name__} {_detail(error)}".strip()

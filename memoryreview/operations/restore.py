@@ -25,6 +25,7 @@ from memoryreview.jobs.models import Job, Status
 from memoryreview.mirrors.models import Link, Upload
 from memoryreview.operations import archive
 from memoryreview.operations.backup import FORMAT, Header, Section, secret_key_mark
+from memoryreview.operations.encoding import require_utf8
 from memoryreview.operations.tables import LEFT_OUT, Table, batches, columns_of, tables_after, unknown_to, write_rows
 from memoryreview.review.verify import verify_all
 from memoryreview.stores import search_index
@@ -52,6 +53,7 @@ class Restored:
 
 def restore(actor: Actor, stream: IO[bytes], *, despite_faults: bool = False) -> Restored:
     require_admin(actor)
+    require_utf8()
     sha256 = archive.check(stream)
     with archive.lines(stream) as lines:
         header = _header(next(lines, b""))

@@ -52,8 +52,11 @@ LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"discreet": {"()": "memoryreview.operations.logs.Discreet"}},
-    "filters": {"news": {"()": "memoryreview.operations.logs.NotAnOutageAgain"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "discreet"}},
+    "filters": {
+        "news": {"()": "memoryreview.operations.logs.NotAnOutageAgain"},
+        "redis": {"()": "memoryreview.operations.logs.RedisInPlainWords"},
+    },
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "discreet", "filters": ["redis"]}},
     "root": {"handlers": ["stderr"], "level": "ERROR" if _level == "error" else "WARNING"},
     "loggers": {
         "django": {"handlers": [], "level": "ERROR"},

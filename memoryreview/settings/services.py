@@ -1,5 +1,7 @@
 """The data folder, the database, Redis and Claude."""
 
+from urllib.parse import urlsplit
+
 import environ
 
 from memoryreview.errors import Invalid
@@ -13,6 +15,8 @@ except OSError as error:
     raise Invalid(f"The data folder cannot be used: {error}. MEMORYREVIEW_HOME chooses another.") from None
 
 REDIS_URL = variables.url("REDIS_URL", "redis", "rediss")
+if not (urlsplit(REDIS_URL).path.strip("/") or "0").isdecimal():
+    raise Invalid("REDIS_URL must end with the number of a database, as in redis://host/0.")
 LEASE_SECONDS = max(variables.seconds("MEMORYREVIEW_LEASE_SECONDS", 30), 1)
 ANTHROPIC_API_KEY = variables.text("ANTHROPIC_API_KEY")
 ANTHROPIC_BASE_URL = variables.text("ANTHROPIC_BASE_URL") or None

@@ -83,7 +83,8 @@ def test_pages_work_whatever_the_proxy_passes_on(public, owner, passed_on, origi
 
 def test_another_host_is_refused_and_plain_http_is_redirected(public, owner):
     browser = client_of(owner)
-    assert browser.get("/", headers={"host": "evil.example"}).status_code == 400
+    refused = browser.get("/", headers={"host": "evil.example"})
+    assert (refused.status_code, "MEMORYREVIEW_HOSTS" in refused.text) == (400, True)
     assert browser.get("/?a=1", headers={"host": "memory.example", "x-forwarded-proto": "http"}).url == f"{PUBLIC}/?a=1"
 
 

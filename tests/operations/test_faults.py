@@ -6,13 +6,19 @@ import logging
 import sqlite3
 from contextlib import closing, contextmanager
 
+import psycopg
 import pytest
+import redis
 from django.db import DatabaseError, connection, transaction
 
-from memoryreview.operations.logs import Discreet
+from memoryreview.accounts.mail import send_mail
+from memoryreview.dreams.control import start_dream
+from memoryreview.jobs.leases import Lease
+from memoryreview.operations.logs import Discreet, RedisInPlainWords
 from memoryreview.operations.outages import DiskFull, outage
 from memoryreview.operations.tallies import Tallies
 from tests.support.cast import client_of, files
+from tests.support.services import free_port
 
 PRIVATE = "nazipram"[::-1]  # So that it is nowhere in the source.
 
@@ -76,6 +82,40 @@ def test_a_log_line_keeps_what_the_code_says_and_nothing_that_was_passed_to_it(c
     assert first["message"] == f"Job {job} failed 3 times at …: PermissionError EACCES"
     assert (second["message"], third["message"]) == ("Task … failed", "A plain message")
     assert all(part in last["traceback"] for part in ("test_faults.py", "KeyError", "ExceptionGroup"))
+
+
+def messages(records):
+    return [json.loads(Discreet().format(record))["message"] for record in records]
+
+
+def test_the_log_says_why_postgresql_turned_a_connection_away(caplog, postgresql_port):
+    for port in (postgresql_port, free_port()):
+        with pytest.raises(psycopg.Error) as raised:
+            psycopg.connect(host="127.0.0.1", port=port, user="postgres", dbname=PRIVATE)
+        logging.getLogger("library").error("Away: %s", raised.value)
+    assert messages(caplog.records) == [
+        "Away: OperationalError (does not exist)",
+        "Away: OperationalError (Connection refused)",
+    ]
+
+
+def test_the_log_names_redis_once_however_often_celery_complains(caplog):
+    with pytest.raises(redis.RedisError) as raised:
+        redis.from_url(f"redis://:{PRIVATE}@127.0.0.1:{free_port()}").ping()
+    logging.getLogger("celery.worker").error("Cannot connect to %s: %s", PRIVATE, raised.value)
+    logging.getLogger("celery.beat").error("Message error", exc_info=raised.value)
+    logging.getLogger("celery.beat").error("Something else")
+    first, other = messages(filter(RedisInPlainWords().filter, caplog.records))
+    assert (first.endswith("REDIS_URL: Redis ConnectionError ECONNREFUSED"), other) == (True, "Something else")
+
+
+def test_a_job_that_is_refused_is_logged_with_the_cause(owner, settings, caplog):
+    settings.EMAIL_BACKEND, settings.SENDS_MAIL = "django.core.mail.backends.smtp.EmailBackend", True
+    settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", free_port()
+    Lease.claim((dream := start_dream(owner)).id).run(lambda _: send_mail("a@example.com", PRIVATE, PRIVATE))
+    assert messages(caplog.records) == [
+        f"Job {dream.id} failed, and its page says why: ConnectionRefusedError ECONNREFUSED"
+    ]
 
 
 @pytest.mark.parametrize(("a_second", "let_through"), [(1000, 5000), (10_000, 50_000), (20_000, 60_000)])

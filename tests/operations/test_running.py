@@ -143,6 +143,9 @@ def test_the_log_is_json_and_holds_no_text_path_search_key_or_token(world):
     client.get(f"/stores/{world.store}/files/{PRIVATE}.md")
     client.request(PRIVATE, f"/{PRIVATE}", headers={"host": f"{PRIVATE}.example"})
     with psycopg.connect(world.installation.env["DATABASE_URL"], autocommit=True) as database:
+        # A connection that is left from an earlier test may only read, and would answer 503.
+        others = "FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()"
+        database.execute(f"SELECT pg_terminate_backend(pid, 5000) {others}")
         # PostgreSQL's message for this quotes the whole row.
         database.execute("ALTER TABLE stores_version ADD CONSTRAINT broken CHECK (false) NOT VALID")
         assert [answer.status_code for answer in writes(world, "broken")] == [500, 500, 200]

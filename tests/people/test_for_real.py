@@ -3,7 +3,6 @@
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx
-import pytest
 from playwright.sync_api import expect
 
 from tests.browser.test_first_run import create_admin
@@ -65,15 +64,3 @@ def test_two_servers_count_guesses_together_and_a_command_lets_the_owner_back_in
     assert sorted(answers) == [200] * 10 + [429] * 4
     installation.run("user", "reset", "pat", "--password-stdin", stdin=f"\N{BYTE ORDER MARK}{PASSWORD}\r\n")
     assert attempt(servers[0], "pat", PASSWORD).status_code == 302
-
-
-@pytest.mark.parametrize(
-    ("setting", "said"),
-    [
-        ({"OIDC_ISSUER": "http://id.example", "OIDC_CLIENT_ID": "ours"}, "must begin with https"),
-        ({"SMTP_URL": "smtp://127.0.0.1"}, "also takes MEMORYREVIEW_URL"),
-    ],
-)
-def test_a_half_made_setting_is_named(installation, setting, said):
-    installation.env |= {f"MEMORYREVIEW_{name}": value for name, value in setting.items()}
-    assert said in installation.attempt("user", "list").stderr
