@@ -59,6 +59,8 @@ S, V1 = "/stores/{store}", "/v1/memory_stores/{store}"
 ROUTES = [
     ("GET /", None, PEOPLE),
     ("GET /healthz", None, ANYONE),
+    ("GET /readyz", None, ANYONE),
+    ("GET /metrics", None, "root"),
     ("GET /accounts/login/", None, ANYONE),
     ("POST /accounts/login/", {}, ANYONE),
     ("POST /accounts/logout/", {}, ""),
@@ -381,11 +383,11 @@ def test_the_tables_hold_every_route_method_and_tool(world):
     clients, filled = world
     assert {name for name, *_ in TOOL_CALLS} == set(TOOLS)
     listed = {tuple(filled(call).partition("?")[0].split()) for call, *_ in ROUTES}
-    for module in ("web", "api.own", "api.v1"):
-        for route in routes_in(import_module(f"memoryreview.{module}.urls").urlpatterns):
+    for module in ("web.urls", "api.own.urls", "api.v1.urls", "api.probes"):
+        for route in routes_in(import_module(f"memoryreview.{module}").urlpatterns):
             shape = "/" + re.sub(r"<\w+>", "[^/]+", re.sub(r"<path:\w+>", ".+", route))
             here = {(method, address) for method, address in listed if re.fullmatch(shape, address)}
             assert here, f"{route} has no row"
             for method in {"GET", "POST", "PUT", "PATCH", "DELETE"} - {method for method, _ in here}:
-                client = clients["admin" if module == "web" else "root"]
+                client = clients["admin" if module == "web.urls" else "root"]
                 assert send(client, method, min(here)[1], None).status_code == 405, f"{method} {route} has no row"

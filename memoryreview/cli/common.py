@@ -12,6 +12,7 @@ from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
 from memoryreview.jobs.locks import alone_everywhere
+from memoryreview.operations.encoding import require_utf8
 from memoryreview.text.hidden import HIDDEN, code_point
 
 store_option = click.option("--store", required=True, metavar="S", help="The store's name or id.")
@@ -26,6 +27,7 @@ class Result:
 
 
 def prepare_database() -> None:
+    require_utf8()
     if _needs_migrating():
         with alone_everywhere():
             if connection.vendor == "sqlite":

@@ -82,6 +82,7 @@ class Lease:
         except LeaseLost:
             pass
         except Refusal as refusal:
+            logger.warning("Job %s failed, and its page says why: %s", self.job.id, refusal)
             self._update(**_ended(Status.FAILED, str(refusal)))
         except OUTAGE as error:
             # Its lease is left to run out, so that a short outage does not use up every attempt.

@@ -30,7 +30,8 @@ def rendered(world):  # noqa: F811
     others = [
         a
         for a in listed
-        if not a.startswith(("/api/", "/v1/", "/metrics")) and resolve(urlsplit(a).path).route not in with_content
+        if not a.startswith(("/api/", "/v1/", "/metrics", "/readyz"))
+        and resolve(urlsplit(a).path).route not in with_content
     ]
     variants = [pages["proposal"] + "?edit", pages["file"] + "?source", pages["files"] + "?q=alert", "/nowhere"]
     answers = {address: clients["owner"].get(address) for address in (*pages.values(), *variants, "/inbox/")}
