@@ -10,6 +10,7 @@ from typing import Any
 
 from benchmarks.scratch import ROOT, Scratch
 from benchmarks.timing import table
+from memoryreview.questions.facts import Fact, Wording
 from memoryreview.sources.reading import read_document
 from memoryreview.text.compiled import sources_of
 from memoryreview.text.document import Document
@@ -41,7 +42,10 @@ def main(folder: Path) -> None:
     kept = sum(fact["accepted"] != "not there" for question in runs[0]["questions"] for fact in question["facts"])
     wiki, whole = (sum(len(text.encode()) for text in texts) for texts in (pages, sources.values()))
     quotes = list(_checked_quotes(pages, sources))
-    print(f"\nFacts that stand in the wiki, at any budget: {kept} of {runs[0]['facts']}.")
+    facts = [Fact(fact["fact"]) for question in runs[0]["questions"] for fact in question["facts"]]
+    worded = sum(any(fact.among(list(map(Wording, pages)))) for fact in facts)
+    print(f"\nFacts whose words stand in the wiki: {worded} of {len(facts)}.")
+    print(f"Of those, on a page that names the question's subject, so that a run can find them: {kept}.")
     print(f"Size: {wiki:,} bytes in {len(pages)} files, {wiki / whole:.0%} of the sources' {whole:,} bytes of text.")
     print(f"Verbatim quotes: {sum(is_verbatim for _, is_verbatim in quotes)} of {len(quotes)}.")
     if altered := [quote for quote, is_verbatim in quotes if not is_verbatim]:
