@@ -136,6 +136,7 @@ def test_the_demo_shows_the_same(db):
     judge(access, "accept", *pending(access))
     assert apply_accepted(access).stale == []
     assert "kept for 40 days" in files(access)[path] and standings(access, path)[2] == "backed"
+    assert standings(access, "/wiki/tide-feed-terms.md")[-1] == "backed" and access.store.questions.count() == 2
     assert "releases go out on Thursdays;" in files(access)["/MEMORY.md"]
     assert checked(access)[0].proposed == 0
     assert verify_all(operator()) == []
