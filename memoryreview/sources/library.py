@@ -31,11 +31,16 @@ def open_source(access: Access, source_id: str) -> Source:
     raise NotFound("There is no such source.")
 
 
-def put_source(access: Access, name: str, text: str) -> tuple[Source, bool]:
-    """Adds a source, or replaces the one of that name. Also says whether that changed anything."""
-    access.require(Right.MANAGE)
+def source_name(name: str) -> str:
     name = " ".join(unicodedata.normalize("NFC", clean_text(name)).split())
     check_label(name, "The source's name", MAX_NAME)
+    return name
+
+
+def put_source(access: Access, name: str, text: str, origin: str = "") -> tuple[Source, bool]:
+    """Adds a source, or replaces the one of that name. Also says whether that changed anything."""
+    access.require(Right.MANAGE)
+    name = source_name(name)
     if len(text) > MAX_CHARACTERS:
         raise TooLarge(f"It holds {len(text):,} characters of text; a source holds at most {MAX_CHARACTERS:,}.")
     if not name or not text.strip():
@@ -45,7 +50,9 @@ def put_source(access: Access, name: str, text: str) -> tuple[Source, bool]:
         if store.archived_at:
             raise Invalid("This store is archived, so it takes no new sources.")
         source = store.sources.filter(name=name).first() or Source(id=db.new_id("src"), store=store, name=name)
+        source.origin = origin or source.origin
         if source.text == text:
+            source.save(update_fields=["origin"])
             return source, False
         action = "source.replaced" if source.text else "source.added"
         vars(source).update(by(access.actor), deleted_at=None)

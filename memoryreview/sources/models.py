@@ -12,6 +12,8 @@ class Source(Attributed):
     store = models.ForeignKey(Store, models.PROTECT, db_index=False, related_name="sources")
     name = models.TextField()
     """A document of the same name replaces it."""
+    origin = models.CharField(max_length=64, default="")
+    """A digest of the path that it was read from, if on this machine."""
     text = models.TextField()
     size = models.PositiveIntegerField(default=0)
     """Of the text, in bytes."""

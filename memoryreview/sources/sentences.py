@@ -16,6 +16,7 @@ CLAUSE_NUMBER = re.compile(
     r"|[(（][\d一二三四五六七八九十]{1,3}[)）]|[\d一二三四五六七八九十]{1,3}[、．](?!\d)|\d{1,2}(?:\.\d{1,2})*\.?\s+(?=[一-鿿ぁ-ヺ])"
 )
 BULLET = re.compile(r"[-*+•·▪◦●–\uf0b7]\s+(?:\[[ xX]\]\s+)?")
+_PLAIN_NUMBER = re.compile(r"(\d{1,3})([.)])\s")
 _INDENT = re.compile(r"(?:\s|>(?=\s|$))*")
 _RULE = re.compile(r"[-*_=~+: ]{3,}|`{3}.*|~{3}.*|<!--.*-->")
 _FINISHED = re.compile(r"(?:[.!?:;。！？：；][\"'”’»)\]*_]*|[;,] (?:and|or|und|oder|et|ou|y|o))\Z")
@@ -84,8 +85,11 @@ def blocks(text: str) -> list[Block]:
         else:
             found.append(Block(Form.ITEM if CLAUSE_NUMBER.match(line) else Form.PROSE, start, end))
         before, gap = line, False
+    # What stands right under "Delivery:" is its value.
+    values = {b.start for a, b in pairwise(found) if text[a.end - 1] in ":：" and text.count("\n", a.end, b.start) < 2}
     for block, following in pairwise(found):
-        if block.form in (Form.PROSE, Form.ITEM) and _looks_like_heading(text, block, following):
+        is_open = block.form is Form.ITEM or (block.form is Form.PROSE and block.start not in values)
+        if is_open and _looks_like_heading(text, block, following):
             block.form = Form.HEADING
     return found
 
@@ -100,6 +104,13 @@ def _continues(text: str, last: Block, before: str, line: str, gap: bool) -> boo
     if line[0].islower():
         return not (gap and is_closed) and not (FIELD.match(line) and FIELD.match(before))
     return is_full and not gap and not (FIELD.match(line) and (is_closed or FIELD.match(before)))
+
+
+def is_next_clause(text: str, clause: Block, block: Block) -> bool:
+    """Clause 6 is no item of the list that clause 5 opened."""
+    own, other = (_PLAIN_NUMBER.match(text, each.start) for each in (clause, block))
+    outer, inner = (each.start - text.rfind("\n", 0, each.start) for each in (clause, block))
+    return bool(own and other and int(other[1]) > int(own[1]) and own[2] == other[2] and inner <= outer)
 
 
 def _shape(number: str) -> str:

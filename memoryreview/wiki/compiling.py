@@ -100,6 +100,7 @@ class Compilation:
         }
         paths |= {key: parts[key].path for key, parts in shelf.ahead.items() if key in parts}
         others = {key: (paths[key], title) for key, title in titles.items() if key in paths}
+        owners = {title: key for key, title in titles.items()}
         for done, (key, sources) in enumerate(members.items()):
             if len(self.proposals) >= self._room:
                 self._put_off = len(members) - done
@@ -111,6 +112,9 @@ class Compilation:
             if subject.sources:
                 current = shelf.pages.get(key, {}).get(key)
                 page = (writer and writer.page(subject, current, others)) or extractive_page(subject)
+                if owners.setdefault(page.title, key) != key:
+                    # A hundred leases may all be headed "Lease".
+                    page = replace(page, title=f"{page.title} ({subject.sources[0].name})")
             self._propose(subject, page, sources)
 
     def _texts(self, sources: Sequence[Source]) -> list[Text]:

@@ -3,9 +3,20 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import PurePosixPath
 
-from memoryreview.sources.sentences import CLAUSE_NUMBER, Block, Form, Span, blocks, is_finished, one_line, sentences_of
+import regex
+
+from memoryreview.sources.sentences import (
+    CLAUSE_NUMBER,
+    Block,
+    Form,
+    Span,
+    blocks,
+    is_finished,
+    is_next_clause,
+    one_line,
+    sentences_of,
+)
 from memoryreview.text.links import unlinked
 from memoryreview.text.words import is_unspaced, shorten
 from memoryreview.wiki.organisations import organisations
@@ -13,9 +24,14 @@ from memoryreview.wiki.terms import Language, is_exact, language_of
 
 _TABLE_RULE = re.compile(r"[|: -]*-[|: -]*")
 _ROW_NUMBER = re.compile(r"^\|\s*\d{1,2}(?:\.\d{1,2})*\.?\s*(?=\|[^|]*[^\W\d][^|]*(?:\||$))")
+_SHORT_VALUE = re.compile(r"[^|\s]\s*\|\s*\w[\w/ ]{0,20}\|\Z")
 _CELL = re.compile(r"[^|\s](?:[^|]*[^|\s])?")
 _POINTS_BACK = re.compile(r"(?:It|They|(?:This|That|These) (?:is|are|must|shall|will|may))\b")
 _RUN_IN = re.compile(r"\*\*[^*]{1,60}(?:[.:]\*\*|\*\*[.:])|[^\s\d]+(?: [^\s\d]+){0,3}\.")
+_PERSON = r"\p{Lu}[\p{L}'’.-]*(?: (?:\p{Ll}{2,3} )?\p{Lu}[\p{L}'’.-]*){1,4}"
+# "Tenant: Ana Silva", among the particulars at the top.
+_NAMED_FIELD = regex.compile(rf"\p{{L}}[\p{{L}} ]{{1,30}}: {_PERSON}")
+_BETWEEN = regex.compile(rf"\b(?i:between|zwischen|entre|tussen|tra|между):? {_PERSON}")
 _OPENING = 2000
 _LONGEST_ROW = 1200
 
@@ -53,7 +69,7 @@ class Extract:
         self._chosen: dict[Span, Term] = {}
         self._trail: list[tuple[int, str]] = []
         self._title = self._find_title()
-        self.title = self._plain(self._title) if self._title else PurePosixPath(source.name).name
+        self.title = self._plain(self._title) if self._title else source.name
         self._read()
         if not self._chosen and (first := next((b for b in self._blocks if b.form is not Form.HEADING), None)):
             self._trail = []
@@ -66,7 +82,8 @@ class Extract:
             return top[0]
         first = next(iter(self._blocks), None)
         words = self._text[first.start : first.end] if first and first.form in (Form.HEADING, Form.PROSE) else ""
-        return first if 0 < len(words) <= 100 and not is_finished(words) and not CLAUSE_NUMBER.match(words) else None
+        is_prose = is_finished(words) or words.endswith(",") or CLAUSE_NUMBER.match(words)
+        return first if 0 < len(words) <= 100 and not is_prose else None
 
     def _plain(self, block: Block) -> str:
         return shorten(unlinked(self._text[block.start : block.end]).replace("**", "").strip("#_ "), 120)
@@ -74,6 +91,7 @@ class Extract:
     def _read(self) -> None:
         table: list[Block] = []
         lead_in: Term | None = None
+        clause: Block | None = None
         for block in self._blocks:
             if table and (block.form is not Form.ROW or self._text.count("\n", table[-1].end, block.start) > 1):
                 self._table(table, lead_in)
@@ -84,7 +102,9 @@ class Extract:
                 self._heading(block)
                 lead_in = None
             else:
-                lead_in = self._paragraph(block, lead_in if self._is_item(block) else None)
+                if not (lead_in and clause and self._is_item(block) and not is_next_clause(self._text, clause, block)):
+                    lead_in, clause = None, block
+                lead_in = self._paragraph(block, lead_in)
         self._table(table, lead_in)
 
     def _is_item(self, block: Block) -> bool:
@@ -143,6 +163,8 @@ class Extract:
             if self._everything or self._is_term(_ROW_NUMBER.sub("", line) if is_numbered else line, rows[at].start)
         ]
         if kept:
+            # Among prices, "Free" or "Waived" is one too.
+            kept += [at for at, line in enumerate(lines) if _SHORT_VALUE.search(line[-40:]) and len(line) < 120]
             header = [0, 1] if len(lines) > 1 and _TABLE_RULE.fullmatch(lines[1]) else [0]
             spans = [(rows[at].start, rows[at].end) for at in sorted({*header, *kept})]
             self._keep(lead_in, *(self._term(span, follows=at > 0) for at, span in enumerate(spans)))
@@ -153,7 +175,9 @@ class Extract:
         )
 
     def _is_term(self, words: str, start: int, language: Language | None = None) -> bool:
-        return self._names_party(words, start) or is_exact(words, language or self._language)
+        plain = words.replace("**", "")
+        is_particular = start < _OPENING and (_NAMED_FIELD.fullmatch(plain) or _BETWEEN.search(plain))
+        return self._names_party(words, start) or bool(is_particular) or is_exact(words, language or self._language)
 
     def _names_party(self, words: str, start: int) -> bool:
         """Who "the Tenant" is counts as a term, where the document's opening first says it."""

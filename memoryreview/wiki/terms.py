@@ -42,7 +42,7 @@ _NO_TERMS = re.compile(
     rf"|(?:\b{_PARTS}\s|§§?\s?){_PLACE}(?:(?:{_LISTED})+{_LIST_END})?"
     rf"|第(?:\d|\.|{_HAN_NUMBER})+[条條款项項章节節号]|\bAct,?(?:\sof)?\s\d{{4}}|\b(?:Regulation|Directive)\s(?:\(E[UC]\)\s)?[\d/]+"
     r"|\[\^?\d{1,3}\]:?|(?<!\bone\s)\([1-9]\)(?!\s(?:\w+\s)?(?:day|week|month|year))"
-    r"|https?://\S+",
+    r"|https?://\S+|(?:©|\bcopyright(?:\s\(c\))?)\s?\d{4}(?:\s?[–-]\s?\d{2,4})?",
     re.IGNORECASE,
 )
 _CONTENTS_LINE = re.compile(r"(?:\. ?){5,}\s*\d{1,4}\s*\|?\Z")

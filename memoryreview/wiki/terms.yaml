@@ -15,15 +15,20 @@ en:
     cents? times (?:instal+|pay)ments? thirds? (?:mon|tues|wednes|thurs|fri|satur|sun)day
   exact: >
     (?:within|after|for|than|least|most|of|up_to)_an?_(?:\w+_)?(?:minute|hour|day|week|month|year) fortnight(?:ly)? twice
-    thrice half(?!-) double_the two-thirds (?:once|per|every)_(?:an?_|each_|every_|per_)?(?:calendar_)?(?:day|week|month|quarter|year|annum)
+    thrice half(?!-) (?:double|treble|triple)(?=_the|_time|_rate|[.,;]) two-thirds (?:once|per|every)_(?:an?_|each_|every_|per_)?(?:calendar_)?(?:day|week|month|quarter|year|annum)
     (?:semi-?|bi-?)?annually (?:is|are|be|\w+ed|paid|due|payable)_(?:daily|weekly|monthly|quarterly|yearly) noon midnight
     (?:daily|weekly|monthly|quarterly|yearly)_in_(?:advance|arrears) free_of_charge perpetual in_perpetuity
     (?:mon|tues|wednes|thurs|fri|satur|sun)days? (?-i:January|February|March|April|June|July|August|September|October|November|December)
-    (?:in|of|until|by|each|every)_(?-i:May) (?:laws?|courts?)_of_(?:the_)?(?-i:[A-Z][a-z]\w*) governed_by_(?-i:[A-Z][a-z]\w*)_law
-    two(?!_or_more|_(?:parties|counterparts|copies|originals))
+    (?:in|of|until|by|each|every)_(?-i:May) (?:laws?|courts?)_of_(?:the_)?(?-i:[A-Z][a-z]\w*)
+    (?:governed_by|(?:subject_)?to|under|of)_(?:the_)?(?!applicable|such)(?-i:(?:[A-Z][a-z]\w*\s){1,2}(?:law|courts))
+    (?!applicable|such|the|which|no_)(?-i:[A-Z][a-z]\w*\slaw)_(?:shall_|will_)?(?:governs?|appl(?:y|ies))
+    an?_(?:\w+_)?(?:hour|day|week|month|year)['’]s (?:hour|day|night|week)_(?:an?|per|each)_(?:day|week|month|year)
+    same[\s-](?:\w+_)?day an?_(?:third|quarter|fifth|tenth)_of (?:first|last|end|start)_of_(?:each|every|the)_(?:month|quarter|year)
+    (?:courts?|arbitration|seated|venue)_(?:\w+_){0,4}(?:at|in|is|be)_(?:the_)?(?!(?:accordance|english|section|clause)\b)(?-i:[A-Z][a-z]\w*)
+    (?<!no_)two(?!_or_more|_(?:parties|counterparts|copies|originals))
   parts: >
     sections? subsections? clauses? sub-?clauses? articles? paragraphs? schedules? exhibits? annex(?:es)? appendix
-    attachments? parts? chapters? recitals? figures? tables? pages? notes? sec\. art\. para\.
+    attachments? parts? steps? chapters? recitals? figures? tables? pages? notes? sec\. art\. para\.
 de:
   common: der die das und des den mit wird ist von nicht
   numbers: >

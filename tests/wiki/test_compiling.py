@@ -210,3 +210,32 @@ def test_a_quote_must_be_in_a_source_that_its_author_may_read(owner, lease, memb
 def test_only_an_owner_adds_sources(reviewer):
     with pytest.raises(Forbidden):
         import_documents(reviewer, [])
+
+
+def brought(access, path, text=None):
+    if text:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text)
+    with ExitStack() as closing:
+        return import_documents(access, [from_disk(path, closing)])
+
+
+def test_a_namesake_from_another_folder_replaces_only_a_version_of_itself(owner, tmp_path):
+    brought(owner, tmp_path / "aster/lease.md", contract(RENT))
+    other = brought(owner, tmp_path / "cedar/lease.md", contract(RENT, parties="Jo Cedar and Birch GmbH"))
+    assert other.added == ["cedar/lease.md"] and "beside lease.md" in other.warnings[0]["why"]
+    assert brought(owner, tmp_path / "cedar/lease.md", "Rewritten: $5.").replaced == ["cedar/lease.md"]
+    assert sorted(brought(owner, tmp_path).unchanged) == ["cedar/lease.md", "lease.md"]
+    assert brought(owner, tmp_path / "downloads/lease.md", contract(DEPOSIT)).replaced == ["lease.md"]
+
+
+def test_pages_with_one_heading_are_told_apart(owner):
+    for name in "abc":
+        put_source(owner, f"{name}.md", contract(RENT, parties="friends"))
+    dreamt(owner)
+    assert titles(owner) == ["Compile Lease", "Compile Lease (b.md)", "Compile Lease (c.md)"]
+    landed(owner)
+    for name in "ab":
+        put_source(owner, f"{name}.md", contract(DEPOSIT, parties="friends"))
+    dreamt(owner)
+    assert titles(owner) == ["Update Lease", "Update Lease (b.md)"]

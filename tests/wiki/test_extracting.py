@@ -20,6 +20,17 @@ def quoted(text):
         "The Customer gets one (1) seat.",
         "Refunds are made within a month.",
         "Rent is paid monthly.",
+        "Either side gives a full week's notice.",
+        "The cleaner comes a day per week.",
+        "The agent keeps a fifth of the takings.",
+        "Rent falls due at the end of each quarter.",
+        "We offer same-day repair.",
+        "Texas law applies.",
+        "Disputes are subject to the Irish courts.",
+        "A deal is made between Ana Silva and her lodger.",
+        "Holiday work is paid at double time.",
+        "The seat of arbitration shall be Singapore.",
+        "Claims are heard by the District Court in Oslo.",
         "The deposit is Rs. 1,50,000 in all.",
         "Each party bears half of the cost.",
         "Payment to Acme Co. Ltd. is due by Jan. 5 at the latest.",
@@ -53,6 +64,11 @@ def test_a_sentence_with_an_exact_term_is_quoted_whole(sentence):
         "No one has rights under the Contracts (Rights of Third Parties) Act 1999.",
         "Once it is due, the amount shall be paid to the Supplier.",
         "Page 3 of 12",
+        "Each party is subject to Applicable Law and to the law of its home.",
+        "Nothing creates a partnership between the Parties.",
+        "Copyright 2019-2026 by its authors.",
+        "Go back to step 2 if in doubt.",
+        "A court may act in Accordance with its rules.",
         "Definitions ........ 4",
         "Im Übrigen gilt § 536 Abs. 1 für die Rechte des Mieters.",
         "第五条に定める場合を除く。",
@@ -78,7 +94,7 @@ def test_wrapped_lines_make_one_sentence_and_separate_lines_do_not():
 
 def test_rows_and_items_keep_what_they_cannot_be_read_without():
     text = (
-        "| No. | Item | Fee |\n|---|---|---|\n| 1 | Advice | on request |\n| 2 | Setup | $900 |\n\n"
+        "| No. | Item | Fee |\n|---|---|---|\n| 1 | Advice | We are glad to quote for it on request. |\n| 2 | Setup | $900 |\n\n"
         "The buyer may cancel if:\n\n(a) the goods are faulty; or\n\n(b) they are 10 days late.\n\n"
         "Within 5 days the seller shall:\n- collect them\n- refund the price\n\nThat is all.\n"
     )
@@ -134,3 +150,34 @@ def test_whatever_the_text_each_quote_on_its_page_is_in_it(text, everything):
     subject = Subject("subject-0", [source], path="/wiki/s.md")
     for page in render(subject, extractive_page(subject)).values():
         assert all(quote in one_line(text) for quote in quotes_on(page))
+
+
+def placed(text):
+    return {one_line(term.words): term.heading for term in Extract(Text("s", "s.md", text)).terms}
+
+
+def test_the_clause_after_a_list_has_its_own_heading():
+    found = placed("# T\n\n1. Use. The Tenant shall:\n(a) paint in 2027.\n\n2. Rent. It is $900.\n")
+    assert found == {"The Tenant shall:": "1. Use", "(a) paint in 2027.": "1. Use", "It is $900.": "2. Rent"}
+
+
+def test_the_value_under_a_label_heads_nothing():
+    assert placed("# T\n\nParking:\nFree for guests\n\nThe room is $90.\n") == {"The room is $90.": ""}
+
+
+def test_a_person_named_among_the_particulars_is_a_term():
+    text = "# T\n\n**Tenant:** Ana da Silva\nNote: Read this first\n\nThe rent is $900.\n"
+    assert quoted(text) == ["**Tenant:** Ana da Silva", "The rent is $900."]
+
+
+def test_an_indented_list_may_be_numbered_like_its_clause():
+    found = placed("# T\n\n1. Use. The Tenant shall:\n   1. sweep;\n   2. paint in 2027.\n")
+    assert found["2. paint in 2027."] == "1. Use"
+
+
+def test_a_price_in_words_stays_in_its_table():
+    assert "| Setup | Waived |" in quoted("| Item | Fee |\n|---|---|\n| Setup | Waived |\n| Storage | $3 |\n")
+
+
+def test_a_greeting_is_no_title():
+    assert Extract(Text("s", "hr/offer.txt", "Dear Ana,\n\nYou start on 2 May.\n")).title == "hr/offer.txt"

@@ -21,6 +21,7 @@ class Migration(migrations.Migration):
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("id", models.CharField(max_length=64, primary_key=True, serialize=False)),
                 ("name", models.TextField()),
+                ("origin", models.CharField(default="", max_length=64)),
                 ("text", models.TextField()),
                 ("size", models.PositiveIntegerField(default=0)),
                 ("changed_at", models.DateTimeField(default=django.utils.timezone.now)),
