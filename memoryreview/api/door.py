@@ -90,7 +90,7 @@ def _call(request: KeyedRequest) -> HttpResponse:
     note(request.META, route=f"/{match.route}")
     if "\0" in request.path_info or "%00" in request.META.get("QUERY_STRING", ""):
         raise Invalid("The address holds a NUL character.")
-    if request.method == "POST":
+    if request.method == "POST" and request.path_info not in _PUBLIC:
         request.json = read_json(request)
     try:
         response: HttpResponse = match.func(request, **match.kwargs)

@@ -57,10 +57,10 @@ def _log_crash(kind: type[BaseException], error: BaseException | None, *_: objec
 
 
 class NotAnOutageAgain(logging.Filter):
-    """Django logs a traceback for each page that fails. An outage has had its one line."""
+    """Django logs a traceback for each page that fails. An outage has had its one line, and so has an API's 500."""
 
     def filter(self, record: logging.LogRecord) -> bool:
-        return not ((error := _error_of(record)) and outage(error))
+        return (error := _error_of(record)) is not None and not outage(error)
 
 
 class RedisInPlainWords(logging.Filter):
@@ -121,7 +121,8 @@ def _safe(value: object, record: logging.LogRecord) -> object:
         return _kind(value)
     if not isinstance(value, str):
         return value if isinstance(value, int | float) else _LEFT_OUT
-    is_our_word = record.name.startswith("memoryreview.") and f'"{value}"' in _source(record.pathname)
+    source = _source(record.pathname) if record.name.startswith("memoryreview.") else ""
+    is_our_word = f'"{value}"' in source or f" import {value}\n" in source  # A chore goes by its function's name.
     return value if is_our_word else " ".join(_ID.findall(value)) or _LEFT_OUT
 
 

@@ -1,6 +1,5 @@
 """The public URL, and the container's files."""
 
-import json
 import os
 import re
 import runpy
@@ -94,13 +93,3 @@ def test_compose_has_no_default_secret_and_opens_one_port_on_loopback():
     services = yaml.safe_load(text)["services"]
     assert [port[:10] for service in services.values() for port in service.get("ports", ())] == ["127.0.0.1:"]
     assert services["web"]["volumes"] == services["worker"]["volumes"] == services["beat"]["volumes"]
-
-
-def test_the_images_health_check_tells_a_ready_server_from_none(install):
-    check = json.loads(re.search(r"HEALTHCHECK .*\n +CMD (.*)", (ROOT / "Dockerfile").read_text())[1])
-    server = install().serve("--no-worker")
-    command = [COMMAND[0], "-c", check[2].replace("8000", server.url.rpartition(":")[2])]
-    assert subprocess.run(command).returncode == 0
-    server.process.terminate()
-    server.process.wait()
-    assert subprocess.run(command, capture_output=True).returncode == 1

@@ -17,6 +17,7 @@ from memoryreview.jobs.leases import Lease
 from memoryreview.operations.logs import Discreet, RedisInPlainWords
 from memoryreview.operations.outages import DiskFull, outage
 from memoryreview.operations.tallies import Tallies
+from memoryreview.worker.clock import SCHEDULED, attempt
 from tests.support.cast import client_of, files
 from tests.support.services import free_port
 
@@ -107,6 +108,12 @@ def test_the_log_names_redis_once_however_often_celery_complains(caplog):
     logging.getLogger("celery.beat").error("Something else")
     first, other = messages(filter(RedisInPlainWords().filter, caplog.records))
     assert (first.endswith("REDIS_URL: Redis ConnectionError ECONNREFUSED"), other) == (True, "Something else")
+
+
+def test_a_chore_that_fails_is_named(caplog):
+    for name in SCHEDULED:
+        attempt(name, lambda: {}[PRIVATE])
+    assert messages(caplog.records) == [f"{name} will be tried again" for name in SCHEDULED]
 
 
 def test_a_job_that_is_refused_is_logged_with_the_cause(owner, settings, caplog):

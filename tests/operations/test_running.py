@@ -2,9 +2,12 @@
 
 import json
 import re
+import subprocess
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from pathlib import Path
 from types import SimpleNamespace
 
 import httpx
@@ -12,7 +15,7 @@ import psycopg
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
-from tests.support.services import wait_for
+from tests.support.services import free_port, wait_for
 
 PUBLIC = "https://memory.example"
 METRICS_KEY = "for the monitor only"
@@ -86,7 +89,8 @@ def test_every_door_answers_503_while_the_database_is_away_and_then_recovers(wor
     assert "The database cannot be used just now" in page.text
     assert ready.json() == {"ready": False, "checks": {"database": "unavailable", "worker": "unknown", "disk": "ok"}}
     assert {answer.status_code for answer in reads(world)} == {200}
-    assert "Traceback" not in world.server.log.read_text()
+    log = world.server.log.read_text()
+    assert ("Traceback" in log, "django.request" in log, "until this passes" in log) == (False, False, True)
 
 
 def test_a_database_that_only_reads_refuses_writes_with_503_until_it_writes_again(world):
@@ -132,6 +136,14 @@ def test_metrics_take_their_own_key_or_an_admins_and_that_key_opens_nothing_else
     assert [status("/metrics", key) for key in keys] == [401, 401, 403, 200, 200]
     assert (status("/api/stores", METRICS_KEY), status("/readyz", "")) == (401, 200)
     assert (metrics(world)["stores",], metrics(world)["worker_up",]) == (1, 0)
+
+
+def test_the_images_health_check_tells_a_ready_server_from_none(world):
+    dockerfile = (Path(__file__).parents[2] / "Dockerfile").read_text()
+    _, option, script = json.loads(re.search(r"HEALTHCHECK .*\n +CMD (.*)", dockerfile)[1])
+    ports = (world.server.url.rpartition(":")[2], str(free_port()))
+    checks = [subprocess.run([sys.executable, option, script.replace("8000", p)], capture_output=True) for p in ports]
+    assert [check.returncode for check in checks] == [0, 1]
 
 
 def test_the_log_is_json_and_holds_no_text_path_search_key_or_token(world):

@@ -3,12 +3,29 @@
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx
+import pytest
+from django.contrib.auth.hashers import ScryptPasswordHasher
+from django.db import connection
 from playwright.sync_api import expect
 
+from memoryreview.accounts.models import User
+from memoryreview.accounts.people import add_person
+from memoryreview.audit.actors import operator
 from tests.browser.test_first_run import create_admin
 from tests.people.conftest import code_for
 from tests.people.servers import Provider
 from tests.support.cast import PASSWORD
+
+
+@pytest.fixture
+def installation(installation, committing_db):
+    """On a copy of the tests' database, which saves migrating."""
+    name = connection.settings_dict["NAME"]
+    if connection.vendor == "sqlite":
+        connection.cursor().execute("PRAGMA journal_mode=WAL")
+    server = installation.env["DATABASE_URL"].rpartition("/")[0] or "sqlite://"
+    installation.env["DATABASE_URL"] = f"{server}/{name}"
+    return installation
 
 
 def attempt(server, name, password):
@@ -57,7 +74,9 @@ def test_from_invitation_through_the_provider_to_deactivation(installation, page
 
 
 def test_two_servers_count_guesses_together_and_a_command_lets_the_owner_back_in(installation):
-    installation.add_user("pat")
+    add_person(operator(), "pat", PASSWORD)
+    # The usual hash would cost seconds for ten guesses.
+    User.objects.update(password=ScryptPasswordHasher().encode(PASSWORD, "salt" * 6, n=2))
     servers = [installation.serve("--no-worker") for _ in range(2)]
     with ThreadPoolExecutor(14) as pool:
         answers = pool.map(lambda server: attempt(server, "pat", "guess").status_code, servers * 7)
