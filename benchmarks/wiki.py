@@ -12,9 +12,8 @@ from benchmarks.scratch import ROOT, Scratch
 from benchmarks.timing import table
 from memoryreview.questions.facts import Fact, Wording
 from memoryreview.sources.reading import read_document
-from memoryreview.text.compiled import sources_of
+from memoryreview.text.compiled import quotes_on, sources_of
 from memoryreview.text.document import Document
-from memoryreview.wiki.pages import quotes_on
 
 BUDGETS = (500, 1000, 2000)
 STORE = ("--store", "wiki")

@@ -36,3 +36,9 @@ def cited_name(target: str) -> str | None:
 def sources_of(document: Document) -> list[str]:
     """The names of the documents that a page is compiled from."""
     return [unquote(found[1]) for line in document.bare_lines if (found := _QUOTED_FROM.match(line))]
+
+
+def quotes_on(text: str) -> list[str]:
+    """Without their citations."""
+    lines = (line[2:].rstrip() for line in text.split("\n") if line.startswith("> "))
+    return list(filter(None, (re.sub(r"(?: — |^From )\[[^\[\]]*\]\(source:[^()]*\):?$", "", line) for line in lines)))

@@ -18,6 +18,7 @@ from memoryreview.text.terms import searchable
 from memoryreview.transcripts.models import Session
 from memoryreview.trust.disputes import disputes
 from memoryreview.trust.models import Check, Finding, Recheck
+from memoryreview.trust.quoted import back_quotes
 from memoryreview.trust.standings import NEVER_REVIEWED, WEAKNESS, Standing, as_written
 from memoryreview.trust.units import Origin, Unit, units_of
 
@@ -50,9 +51,9 @@ def rate(store: Store, heads: Sequence[Version]) -> list[list[Rated]]:
     landed = _landed(unit for each in units for unit in each)
     rechecks, checks = by_memory(Recheck, heads), by_memory(Check, heads)
     disputed, overruled, now = disputes(store, heads), _overruled(list(checks.values())), timezone.now()
-    files = []
-    for head, each in zip(heads, units, strict=True):
-        passages = [_by_history(unit, landed) for unit in each]
+    files = [[_by_history(unit, landed) for unit in each] for each in units]
+    back_quotes(store, files)
+    for head, passages in zip(heads, files, strict=True):
         check, recheck, against = checks.get(head.memory_id), rechecks.get(head.memory_id), disputed.get(head.path)
         for rated in passages if check or recheck or against else ():
             if check:
@@ -63,7 +64,6 @@ def rate(store: Store, heads: Sequence[Version]) -> list[list[Rated]]:
             rated.disputed_by = next((against[at] for at in lines if at in against), None) if against else None
             if rated.disputed_by or (rated.finding and not rated.finding.supports):
                 rated.standing = Standing.DISPUTED
-        files.append(passages)
     return files
 
 

@@ -3,8 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from memoryreview.text.compiled import quotes_on
 from memoryreview.wiki.organisations import organisations
-from memoryreview.wiki.pages import Page, key_for, quotes_on
+from memoryreview.wiki.pages import Page, key_for
 from memoryreview.wiki.shelf import Filed, Shelf
 
 

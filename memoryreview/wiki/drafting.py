@@ -13,7 +13,7 @@ from memoryreview.review.drafts import Draft, FileChange, Kind, Quote
 from memoryreview.sources.sentences import one_line
 from memoryreview.stores.current import paths_near
 from memoryreview.stores.models import Store
-from memoryreview.text.compiled import QUOTED_FROM
+from memoryreview.text.compiled import QUOTED_FROM, quotes_on
 from memoryreview.text.document import Document
 from memoryreview.text.index import Budget
 from memoryreview.text.links import resolve
@@ -21,7 +21,7 @@ from memoryreview.text.patch import Edit, Patch
 from memoryreview.text.paths import INDEX_PATH, PathSet
 from memoryreview.text.words import shorten
 from memoryreview.wiki.merging import digests, merged
-from memoryreview.wiki.pages import FOLDER, Page, Subject, quotes_on, slug
+from memoryreview.wiki.pages import FOLDER, Page, Subject, slug
 from memoryreview.wiki.shelf import Filed, Shelf
 
 Texts = dict[str, str | None]

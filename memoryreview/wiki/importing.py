@@ -47,7 +47,7 @@ def import_documents(access: Access, places: Sequence[Source], progress: Progres
         for place in places
         for file in place.files
     ]
-    seen = set()
+    seen: set[str] = set()
     for done, (name, file, folder) in enumerate(named):
         progress("documents", done, len(named))
         try:

@@ -104,9 +104,3 @@ def _paragraphs(subject: Subject, page: Page) -> Iterator[str]:
         yield f"\n## {page.links_heading}\n\n"
     for path, title, tie in page.links:
         yield f"- [{label(title)}]({as_target(subject.path, path)}){f' — {tie}' * bool(tie)}\n"
-
-
-def quotes_on(text: str) -> list[str]:
-    """Without their citations."""
-    lines = (line[2:].rstrip() for line in text.split("\n") if line.startswith("> "))
-    return list(filter(None, (re.sub(r"(?: — |^From )\[[^\[\]]*\]\(source:[^()]*\):?$", "", line) for line in lines)))

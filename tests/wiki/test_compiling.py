@@ -15,13 +15,12 @@ from memoryreview.stores.current import heads
 from memoryreview.stores.manage import create_store
 from memoryreview.stores.models import Cause
 from memoryreview.stores.writes import Write
-from memoryreview.text.compiled import sources_of
+from memoryreview.text.compiled import quotes_on, sources_of
 from memoryreview.text.content import MAX_CONTENT_BYTES
 from memoryreview.text.document import Document
 from memoryreview.text.redacting import Needle
 from memoryreview.wiki.importing import import_documents
 from memoryreview.wiki.mapping import map_of
-from memoryreview.wiki.pages import quotes_on
 from tests.support.cast import apply_accepted, client_of, files, judge, put, suggest
 from tests.web.test_pages import url
 from tests.wiki.documents import CONTRACTS, contract, dreamt, landed

@@ -3,9 +3,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from memoryreview.sources.sentences import one_line
+from memoryreview.text.compiled import quotes_on
 from memoryreview.wiki.extracting import Extract, Text
 from memoryreview.wiki.organisations import organisations
-from memoryreview.wiki.pages import Subject, extractive_page, quotes_on, render
+from memoryreview.wiki.pages import Subject, extractive_page, render
 
 
 def quoted(text):
@@ -94,7 +95,8 @@ def test_wrapped_lines_make_one_sentence_and_separate_lines_do_not():
 
 def test_rows_and_items_keep_what_they_cannot_be_read_without():
     text = (
-        "| No. | Item | Fee |\n|---|---|---|\n| 1 | Advice | We are glad to quote for it on request. |\n| 2 | Setup | $900 |\n\n"
+        "| No. | Item | Fee |\n|---|---|---|\n| 1 | Advice | We are glad to quote for it on request. |\n"
+        "| 2 | Setup | $900 |\n\n"
         "The buyer may cancel if:\n\n(a) the goods are faulty; or\n\n(b) they are 10 days late.\n\n"
         "Within 5 days the seller shall:\n- collect them\n- refund the price\n\nThat is all.\n"
     )

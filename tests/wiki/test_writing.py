@@ -6,7 +6,7 @@ from memoryreview.dreams.models import Mode
 from memoryreview.dreams.policy import set_policy
 from memoryreview.review.queue import pending
 from memoryreview.sources.library import delete_source, put_source
-from memoryreview.wiki.pages import quotes_on
+from memoryreview.text.compiled import quotes_on
 from tests.support.cast import apply_accepted, files, judge, put
 from tests.support.claude import Stop
 from tests.wiki.documents import contract, dreamt
