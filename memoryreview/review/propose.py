@@ -16,9 +16,11 @@ from memoryreview.review.queue import visible_proposals
 from memoryreview.review.risk import assess
 from memoryreview.stores.access import Access
 from memoryreview.stores.models import Version
+from memoryreview.transcripts.models import Session
 
 WAITING = (State.PENDING, State.ACCEPTED)
 _TURNED_DOWN = (State.REJECTED, State.SUPERSEDED, State.REVERTED)
+_EXCLUDED = "It quotes a session that an owner has withdrawn, or excluded from dreams."
 
 
 def propose(access: Access, draft: Draft, bases: Mapping[str, Version]) -> Proposal:
@@ -71,13 +73,22 @@ def enqueue(access: Access, proposals: Sequence[Proposal]) -> None:
     if not proposals:
         return
     with access.locked() as store:
+        quoted = list({session_id for proposal in proposals for session_id, _ in _spoken(proposal)})
+        excluded = {session.id for chunk in db.chunks(quoted) for session in _excluded(chunk)}
         for proposal, idea in zip(proposals, ideas_of(proposals), strict=True):
             store.proposal_count += 1
             proposal.number, proposal.event_number = store.proposal_count, store.chain_length + 1
+            if _EXCLUDED not in proposal.warnings and any(found.session_id in excluded for found in proposal.evidence):
+                proposal.warnings = [*proposal.warnings, _EXCLUDED]
             assess(access, proposal, idea.changes)
         db.insert(proposals)
         db.insert([mention for proposal in proposals for mention in _mentions(proposal)])
         record(store, access.actor, "proposals.made", proposals)
+
+
+@db.prepared
+def _excluded(session_ids: Sequence[str]) -> QuerySet[Session]:
+    return Session.objects.filter(id__in=session_ids, excluded=True).only("id")
 
 
 def _mentions(proposal: Proposal) -> Iterator[Mention]:

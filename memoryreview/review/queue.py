@@ -49,12 +49,19 @@ def counts_by_store(proposals: QuerySet[Proposal]) -> dict[str, int]:
 
 
 def left_to_others(stores: Sequence[Access]) -> Q:
-    """Where two must approve: what this person wrote, or has approved already."""
+    """What lies outside the folders that this person reviews. Where two must approve, also what they wrote or have
+    approved already."""
+    elsewhere = Q(pk__in=[])
+    for access in stores:
+        reviewed = access.prefixes(Right.DECIDE)
+        if reviewed and not all(access.allows(Right.DECIDE, prefix) for prefix in access.prefixes(Right.READ)):
+            theirs = Mention.objects.filter(access.scope(Right.DECIDE), proposal=OuterRef("pk"))
+            elsewhere |= Q(~Exists(theirs), store=access.store)
     if not (strict := [access.store.id for access in stores if access.store.approvers > 1]):
-        return Q(pk__in=[])
+        return elsewhere
     person = stores[0].actor.id
     approved = Q(decision__actor_id=person, decision__verdict=Verdict.ACCEPT) | Q(earlier_approval__actor_id=person)
-    return Q(approved | Q(actor_id=person), store__in=strict)
+    return elsewhere | Q(approved | Q(actor_id=person), store__in=strict)
 
 
 def rivals(proposal: Proposal) -> QuerySet[Proposal]:

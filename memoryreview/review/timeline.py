@@ -8,7 +8,8 @@ from datetime import datetime
 from functools import reduce
 from operator import or_
 
-from django.db.models import Q, QuerySet
+from django.db.models import Q, QuerySet, Window
+from django.db.models.functions import RowNumber
 
 from memoryreview.audit.models import Event
 from memoryreview.review.drafts import Kind
@@ -49,10 +50,27 @@ def events(access: Access, filters: Filters) -> QuerySet[Event]:
     found = Event.objects.filter(chain_id=access.store.id).defer("seals").order_by("-number")
     plain = {"actor_name__iexact": filters.actor, "created_at__gte": filters.since, "created_at__lte": filters.until}
     found = found.filter(**{lookup: value for lookup, value in plain.items() if value})
-    versions, proposals = access.versions(), visible_proposals(access)
     if filters.kind in KINDS:
         found = found.filter(reduce(or_, (Q(action__startswith=start) for start in KINDS[filters.kind])))
-    elif filters.kind:
+    if _takes_all(access, filters):
+        return found
+    versions, proposals = _matching(access, filters)
+    about = Q(number__in=versions.values("changeset__number")) | Q(number__in=proposals.values("event_number"))
+    for remarks in (Decision.objects, Comment.objects):
+        about |= Q(number__in=remarks.filter(proposal__in=proposals).values("event_number"))
+    if filters.session and not filters.path and access.allows(Right.TRANSCRIPTS):
+        about |= Q(action__startswith="session", details__contains=json.dumps(filters.session))
+    return found.filter(about)
+
+
+def _takes_all(access: Access, filters: Filters) -> bool:
+    """No file or proposal is left out."""
+    return access.allows(Right.READ) and not (filters.path or filters.session) and filters.kind in ("", *KINDS)
+
+
+def _matching(access: Access, filters: Filters) -> tuple[QuerySet[Version], QuerySet[Proposal]]:
+    versions, proposals = access.versions(), visible_proposals(access)
+    if filters.kind not in ("", *KINDS):
         proposals = proposals.filter(kind=filters.kind if filters.kind in list(Kind) else "")
         versions = versions.filter(changeset__in=proposals.values("changeset"))
     if filters.path:
@@ -64,14 +82,7 @@ def events(access: Access, filters: Filters) -> QuerySet[Event]:
         in_session = Version.objects.filter(session_id__gt="", session_id=filters.session).values("changeset")
         taught = Q(changeset__in=proposals.values("changeset")) | Q(changeset__in=proposals.values("turns__changeset"))
         versions = versions.filter(Q(changeset__in=in_session) | taught)
-    if access.allows(Right.READ) and not (filters.path or filters.session or filters.kind not in ("", *KINDS)):
-        return found
-    about = Q(number__in=versions.values("changeset__number")) | Q(number__in=proposals.values("event_number"))
-    for remarks in (Decision.objects, Comment.objects):
-        about |= Q(number__in=remarks.filter(proposal__in=proposals).values("event_number"))
-    if filters.session and not filters.path and access.allows(Right.TRANSCRIPTS):
-        about |= Q(action__startswith="session", details__contains=json.dumps(filters.session))
-    return found.filter(about)
+    return versions, proposals
 
 
 @dataclass
@@ -85,23 +96,32 @@ class Subjects:
     remark: str = ""
 
 
-def subjects(access: Access, page: Sequence[Event]) -> dict[int, Subjects]:
-    """By event number."""
+def subjects(access: Access, page: Sequence[Event], filters: Filters) -> dict[int, Subjects]:
+    """By event number. Names those that the filters ask for."""
     about: dict[int, Subjects] = defaultdict(Subjects)
     numbers, whole = [event.number for event in page], access.allows(Right.READ)
     changesets = {c.id: c for c in Changeset.objects.filter(store=access.store, number__in=numbers)}
-    firsts = [
-        changeset.version_count - changeset.file_count + step + 1
-        for changeset in changesets.values()
-        for step in range(min(changeset.file_count, _NAMED))
-    ]
+    versions, proposals = _matching(access, filters)
+    if _takes_all(access, filters):
+        # Their numbers are known, which saves reading through a large import.
+        firsts = [
+            changeset.version_count - changeset.file_count + step + 1
+            for changeset in changesets.values()
+            for step in range(min(changeset.file_count, _NAMED))
+        ]
+        versions = versions.filter(number__in=firsts)
+    else:
+        place = Window(RowNumber(), partition_by="changeset", order_by="number")
+        versions = versions.filter(changeset__in=changesets).annotate(place=place).filter(place__lte=_NAMED)
     for changeset in changesets.values():
-        about[changeset.number] = Subjects(changeset, more=max(changeset.file_count - _NAMED, 0) * whole)
-    for version in access.versions().filter(number__in=firsts).only("path", "changeset").order_by("number"):
-        about[changesets[version.changeset_id].number].versions.append(version)
+        about[changeset.number] = Subjects(changeset, more=changeset.file_count * whole)
+    for version in versions.only("path", "changeset").order_by("number"):
+        written = about[changesets[version.changeset_id].number]
+        written.versions.append(version)
+        written.more -= whole
 
     named = {event.number: json.loads(event.details).get("proposal") for event in page}
-    proposals = visible_proposals(access).only("title", "number", "event_number")
+    proposals = proposals.only("title", "number", "event_number")
     for proposal in proposals.filter(event_number__in=numbers).order_by("number"):
         made = about[proposal.event_number]
         made.more += len(made.proposals) == _NAMED

@@ -47,15 +47,20 @@ def deleted_files(access: Access) -> QuerySet[Version]:
 
 
 def phrase_pattern(text: str) -> re.Pattern[str]:
-    return re.compile(re.escape(text), re.IGNORECASE)
+    return re.compile(r"\s+".join(map(re.escape, text.split())), re.IGNORECASE)
 
 
 def mentions(access: Access, text: str, moment: int) -> QuerySet[Version]:
     """Versions in which the text came into a file or left it, latest first, of `SEARCHED_AT_ONCE` up to the moment."""
     check_label(text, "The text", 500)
-    # SQLite's LIKE knows letter case only in ASCII.
-    lookup, value = ("icontains", text) if text.isascii() else ("iregex", phrase_pattern(text).pattern)
-    has = Q(**{f"content__{lookup}": value})
-    had = Q(**{f"previous__content__{lookup}": value}) & access.scope(field="previous__path")
+    has = _holding("content", text)
+    had = _holding("previous__content", text) & access.scope(field="previous__path")
     window = access.versions().filter(number__range=(moment - SEARCHED_AT_ONCE + 1, moment))
     return window.filter(has ^ had).exclude(path="").select_related("previous").order_by("-number")
+
+
+def _holding(field: str, text: str) -> Q:
+    """SQLite's LIKE is far quicker than its patterns, but knows letter case only in ASCII, and no line breaks."""
+    word = max(filter(str.isascii, text.split()), key=len, default="")
+    roughly = Q(**{f"{field}__icontains": word})
+    return roughly if word == text else roughly & Q(**{f"{field}__iregex": phrase_pattern(text).pattern})

@@ -1,5 +1,6 @@
 """Times in addresses. A form adds the reader's zone as `tz`, so that a link means the same to everyone."""
 
+import re
 from dataclasses import dataclass
 from datetime import UTC, datetime, time, timedelta
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
@@ -26,7 +27,8 @@ def time_in(request: HttpRequest, field: str, *, day_ends: bool = True) -> datet
         return None
     try:
         zone = ZoneInfo(request.GET["tz"]) if request.GET.get("tz") else UTC
-        read = datetime.fromisoformat(typed)
+        # An offset's plus arrives as a space, unless it was escaped.
+        read = datetime.fromisoformat(re.sub(r"(:[\d.]+) (?=\d\d(:?\d\d)?$)", r"\1+", typed))
         if day_ends and typed.count(":") < 2 and not read.tzinfo:
             read = read + timedelta(minutes=1, microseconds=-1) if ":" in typed else datetime.combine(read, time.max)
         return read.replace(tzinfo=read.tzinfo or zone).astimezone(UTC)

@@ -165,6 +165,8 @@ def test_withdrawing_a_session_proposes_undoing_all_that_it_taught(owner):
     land(owner, proposal)
     assert files(owner) == {"/a.md": "mine\nold\n", "/b.md": "mine\n"}
     assert states(first, second, overtaken, waiting) == ["reverted", "reverted", "applied", "stale"]
+    again = suggest(owner, {"/d.md": "lesson\n"}, quotes=quotes)
+    assert ("withdrawn" in again.warnings[0], again.routine) == (True, False)
 
 
 def test_where_two_must_approve_an_undo_is_only_proposed(owner, reviewer, member):

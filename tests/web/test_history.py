@@ -4,8 +4,10 @@ from unittest.mock import patch
 import pytest
 from django.urls import reverse
 
+from memoryreview.accounts.models import User
 from memoryreview.review.drafts import Kind, Quote
 from memoryreview.stores import moments
+from memoryreview.stores.grants import grant
 from tests.support.cast import apply_accepted, client_of, converse, judge, put, suggest
 
 
@@ -38,12 +40,31 @@ def test_the_timeline_is_filtered_by_actor_path_kind_session_and_scope(owner, re
     assert actions(until="2020-01-01") == []
 
 
+def test_an_event_names_the_files_that_the_reader_asked_for_or_may_see(owner, member):
+    changeset = put(owner, dict.fromkeys(["/a.md", "/b.md", "/c.md", "/team/d.md"], "text")).changeset
+    limited = member("reviewer", "/team/")
+    for access, filters, more in ((owner, {"path": "team"}, 3), (limited, {}, 0)):
+        ((_, about),) = page(access, "history", **filters).context["entries"]
+        assert ([version.path for version in about.versions], about.more) == (["/team/d.md"], more)
+    receipt = reverse("receipt", args=[owner.store.id, changeset.id])
+    assert ["Revert…" in client_of(access).get(receipt).text for access in (owner, limited)] == [True, False]
+
+
+def test_someone_who_reads_more_than_they_review_is_asked_only_about_their_folder(owner, auditor):
+    grant(owner, User.objects.get(id=auditor.actor.id), "reviewer", "/team/")
+    suggest(owner, {"/a.md": "a\n"})
+    theirs = suggest(owner, {"/team/a.md": "a\n"})
+    assert list(client_of(auditor).get("/inbox/").context["page"]) == [theirs]
+    assert page(auditor, "review").context["proposal"] == theirs
+
+
 @pytest.mark.parametrize(
     ("query", "expected"),
     [
         ({"at": "2026-02-28"}, {}),
         ({"at": "2026-03-01"}, {"/a.md": "one", "/b.md": "b"}),
         ({"at": "2026-03-01", "tz": "Europe/Berlin"}, {}),
+        ({"at": "2026-03-03T00:31 01:00"}, {"/a.md": "two"}),
         ({"at": "2026-03-03T00:30", "tz": "Europe/Berlin"}, {"/a.md": "two"}),
     ],
 )
@@ -63,7 +84,7 @@ def test_two_moments_are_compared_by_what_differs_in_the_end(owner):
 
 
 def test_history_is_searched_for_when_words_came_and_went(owner, monkeypatch):
-    for text in ("nothing", "ÉTÉ 100%", "été 100% still", "été 1000", "Été 100%", None):
+    for text in ("nothing", "ÉTÉ 100%", "été\r\n  100% still", "été 1000", "Été\n100%", None):
         put(owner, {"/a.md": text})
     monkeypatch.setattr(moments, "SEARCHED_AT_ONCE", 4)
     first = page(owner, "history-search", q="été 100%").context

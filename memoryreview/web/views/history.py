@@ -29,7 +29,7 @@ def events(request: HttpRequest, access: Access) -> HttpResponse:
     if "after" in request.GET:
         found = found.filter(number__lt=number_in(request.GET, "after"))
     page = list(found[: _EVENTS + 1])
-    about = timeline.subjects(access, page)
+    about = timeline.subjects(access, page, filters)
     context = {
         "entries": [(item, about[item.event.number]) for item in told(page[:_EVENTS])],
         "more_after": page[_EVENTS:] and page[_EVENTS - 1].number,
@@ -57,6 +57,8 @@ def receipt(request: HttpRequest, access: Access, changeset_id: str) -> HttpResp
         "changeset": changeset,
         "page": page,
         "diffs": diffs,
+        "may_revert": access.allows(Right.DECIDE)
+        or not changeset.versions.exclude(access.scope(Right.DECIDE)).exists(),
         "is_linked": access.store.links.exists(),
         "proposals": proposals.order_by("state", "number"),
     }

@@ -5,7 +5,6 @@ from django.http import HttpRequest, HttpResponse
 from memoryreview.stores import moments
 from memoryreview.stores.access import Access, Right
 from memoryreview.stores.browse import visible_previous
-from memoryreview.text.document import bare_lines
 from memoryreview.web.diffs import FileDiff
 from memoryreview.web.moments import moment_in
 from memoryreview.web.pages import number_in, one, paged, store_page, store_view
@@ -68,8 +67,7 @@ def search(request: HttpRequest, access: Access) -> HttpResponse:
 
 
 def _line_with(text: str, typed: str) -> str:
-    pattern = moments.phrase_pattern(typed)
-    for line in bare_lines(text):
-        if found := pattern.search(line):
-            return "…" * (found.start() > 120) + line[max(found.start() - 120, 0) : found.end() + 160]
-    return ""
+    if not (found := moments.phrase_pattern(typed).search(text)):
+        return ""
+    lead, tail = text[: found.start()].rpartition("\n")[2], text[found.end() :].partition("\n")[0]
+    return " ".join(("…" * (len(lead) > 120) + lead[-120:] + found[0] + tail[:160]).split())
