@@ -1,5 +1,6 @@
 """The data folder, the database, Redis and Claude."""
 
+from typing import Any
 from urllib.parse import urlsplit
 
 import environ
@@ -23,6 +24,7 @@ ANTHROPIC_BASE_URL = variables.text("ANTHROPIC_BASE_URL") or None
 
 _SQLITE = "django.db.backends.sqlite3"
 _url = variables.url("DATABASE_URL", "postgres", "postgresql", "sqlite")
+_database: dict[str, Any]
 _database = environ.Env.db_url_config(_url) if _url else {"ENGINE": _SQLITE, "NAME": str(HOME / "memoryreview.sqlite3")}
 if _database["NAME"] == ":memory:":
     raise Invalid("DATABASE_URL must name a file, as in sqlite:////srv/memory.sqlite3.")

@@ -105,7 +105,8 @@ def move_under_load(source, server, key, store, target):
 
     assert (target.home / "secret-key").read_text() == (source.home / "secret-key").read_text()
 
-    old, new = everything(source), everything(target)
+    with ThreadPoolExecutor() as pool:
+        old, new = pool.map(everything, (source, target))
     assert set(before) <= {memory["path"] for memory in new["stores_memory"].values()}
     head = new["stores_store"][store]
     assert head["chain_length"] < old["stores_store"][store]["chain_length"]
@@ -130,13 +131,14 @@ def move_under_load(source, server, key, store, target):
 def journey(install):
     """From SQLite to PostgreSQL and back, each time from a server that is being written to."""
     first, second, third = install(), install("postgresql"), install()
-    server = first.serve("--demo")
     third.run("verify")  # A database that has been set up, but not used, can be restored into.
+    shutil.copytree(third.home, first.home, ignore=shutil.ignore_patterns("secret-key"))
     key = first.add_key("writer", "--admin")
-    proposals = first.run("proposals", "--store", "demo")["proposals"]
-    first.run("accept", *(proposal["id"] for proposal in proposals[:3]))
+    server = first.serve("--demo", "--no-worker")
+    proposals = sql(first, "SELECT id, store_id FROM review_proposal WHERE state = 'pending' ORDER BY number LIMIT 3")
+    first.run("accept", *(proposal for proposal, _ in proposals))
     first.run("apply", "--store", "demo", "--yes")
-    store = proposals[0]["store_id"]
+    store = proposals[0][1]
     file, on_postgresql = move_under_load(first, server, key, store, second)
     server = second.serve("--no-worker")
     found = [search(server, key, store)]
