@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from memoryreview import db
-from memoryreview.review.models import Mention, Proposal, State
+from memoryreview.review.models import Mention, Proposal, State, Turn
 from memoryreview.review.queue import visible_proposals
 from memoryreview.stores.access import Access
 from memoryreview.stores.lineage import line_versions
@@ -37,7 +37,10 @@ def blame(access: Access, versions: Sequence[Version]) -> list[list[Stretch]]:
     origins = line_versions(versions)
     landed: _Landed = defaultdict(list)
     for chunk in db.chunks(list({origin.id: origin for lines in origins for origin in lines}.values())):
-        for proposal in _behind(access, [origin.id for origin in chunk], list({v.changeset_id for v in chunk})):
+        changeset_ids = list({origin.changeset_id for origin in chunk})
+        for turn in _brought_back(access, changeset_ids):
+            landed[turn.changeset_id].append(turn.proposal)
+        for proposal in _behind(access, [origin.id for origin in chunk], changeset_ids):
             landed[proposal.changeset_id or ""].append(proposal)
     return [list(_stretches(version, lines, landed)) for version, lines in zip(versions, origins, strict=True)]
 
@@ -50,6 +53,13 @@ def _behind(access: Access, version_ids: Sequence[str], changeset_ids: Sequence[
     applied = visible_proposals(access).filter(state__in=[State.APPLIED, State.REVERTED], changeset__in=changeset_ids)
     applied = applied.filter(id__in=named.exclude(path="").values("proposal"))
     return applied.select_related("decision", "earlier_approval").order_by("number")
+
+
+@db.prepared
+def _brought_back(access: Access, changeset_ids: Sequence[str]) -> QuerySet[Turn]:
+    turns = Turn.objects.filter(Exists(visible_proposals(access).filter(id=OuterRef("proposal"))))
+    turns = turns.filter(changeset__in=changeset_ids, state=State.APPLIED).order_by("proposal__number")
+    return turns.select_related("proposal__decision", "proposal__earlier_approval")
 
 
 def _stretches(version: Version, origins: Sequence[Version], landed: _Landed) -> Iterator[Stretch]:

@@ -47,7 +47,13 @@ def deleted_files(access: Access) -> QuerySet[Version]:
 
 
 def phrase_pattern(text: str) -> re.Pattern[str]:
-    return re.compile(r"\s+".join(map(re.escape, text.split())), re.IGNORECASE)
+    return re.compile(r"\s+".join("".join(map(_any_case, word)) for word in text.split()), re.IGNORECASE)
+
+
+def _any_case(letter: str) -> str:
+    """Spelled out, because PostgreSQL in the C locale knows letter case only in ASCII."""
+    cases = sorted({letter, letter.lower(), letter.upper(), letter.upper().lower()})
+    return re.escape(letter) if letter.isascii() or len(cases) == 1 else f"(?:{'|'.join(cases)})"
 
 
 def mentions(access: Access, text: str, moment: int) -> QuerySet[Version]:

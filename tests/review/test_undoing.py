@@ -103,6 +103,7 @@ def test_states_and_receipts_hold_however_often_a_proposal_has_come_and_gone(own
         changesets.append(undo(owner, plans.revert_changeset, changesets[-1].id))
     undo(owner, plans.revert_changeset, changesets[1].id)
     assert (files(owner), states(proposal)) == ({"/a.md": "a\n"}, ["applied"])
+    assert [stretch.proposal for stretch in blame(owner, [read_file(owner, "/a.md")])[0]] == [proposal]
     assert "reverted by owner" in client_of(owner).get(f"/stores/{owner.store.id}/history/{changesets[1].id}/").text
     undo(owner, plans.restore_store, changesets[1].version_count)
     assert (files(owner), states(proposal)) == ({}, ["reverted"])

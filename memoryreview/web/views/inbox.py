@@ -82,7 +82,9 @@ def _decide(request: HttpRequest, mine: dict[str, Access]) -> None:
         for why in passed_over[:3]:
             messages.warning(request, why)
     if decided:
-        still = " Nothing is live until you apply." * (verdict == Verdict.ACCEPT)
+        needs_two = any(mine[store_id].store.approvers > 1 for store_id in chosen)
+        still = f" Nothing is live until {'two have approved it and it is applied' if needs_two else 'you apply'}."
+        still *= verdict == Verdict.ACCEPT
         messages.success(request, f"{verdict.capitalize()}ed {counted(decided, 'proposal')} in bulk.{still}")
     elif not chosen:
         messages.warning(request, "Tick the proposals to decide first.")
