@@ -22,7 +22,7 @@ from memoryreview.mirrors.rewrites.proposing import propose_rewrite
 from memoryreview.mirrors.rewrites.splitting import split
 from memoryreview.mirrors.rewrites.stores import store_rewrite
 from memoryreview.mirrors.sources import from_disk
-from memoryreview.review.checks import _gist
+from memoryreview.review.checks import gist_of
 from memoryreview.stores.access import open_store
 from memoryreview.stores.grants import grant
 from memoryreview.stores.manage import create_store
@@ -92,7 +92,7 @@ def test_all_parts_give_the_rewrite_and_no_subset_loses_a_shared_line(before, ch
     after = before | changed if keeps_the_rest else changed
     drafts = split(before, after, "test").drafts
     assert lines_of(landed(before, drafts)) == lines_of(after)
-    assert len({_gist(changes_of(draft, before)) for draft in drafts}) == len(drafts)
+    assert len({gist_of(changes_of(draft, before)) for draft in drafts}) == len(drafts)
     for subset in (*([draft] for draft in drafts), [draft for draft in drafts if random.random() < 0.5]):
         assert said(before) & said(after) <= said(landed(before, subset))
 
