@@ -98,6 +98,18 @@ def _calls(small: Site, large: Site) -> Rows:
     fresh = [(f"{corpus.note(corpus.NOTE_BYTES)}{large.agent.port}\n",) for _ in range(100)]
     yield ["Write", *_both(write, small, large, fresh), ""]
 
+    def redraw(on: Site, text: str) -> None:
+        """A large store's map is kept until a file changes."""
+        write(on, text)
+        on.person.page(f"{on.person.root}/map/")
+
+    few, many, ratio = _both(redraw, small, large, fresh[:6])
+    yield ["A write, then `…/map/`", few, many, ratio, _page_verdict(few, many)]
+
+
+def _page_verdict(few: Times, many: Times) -> str:
+    return verdict(_PAGE_TARGET, many.median <= 2 * few.median and many.p95 < 100)
+
 
 def _pages(small: Site, large: Site) -> tuple[list[list[object]], list[str]]:
     """The rows, and the pages that could not be opened."""
@@ -120,6 +132,5 @@ def _pages(small: Site, large: Site) -> tuple[list[list[object]], list[str]]:
             continue
         if small.person.response.status == HTTPStatus.OK:
             few, many, ratio = _both(visit, small, large, [()] * _PAGE_SAMPLES)
-            is_met = many.median <= 2 * few.median and many.p95 < 100
-            rows.append([f"`{name}`", few, many, ratio, verdict(_PAGE_TARGET, is_met)])
+            rows.append([f"`{name}`", few, many, ratio, _page_verdict(few, many)])
     return rows, untimed
