@@ -6,7 +6,7 @@ from django.utils import timezone
 from memoryreview.accounts.people import require_admin
 from memoryreview.audit.models import Sealed
 from memoryreview.dreams.models import STORE_UNAVAILABLE, Spend
-from memoryreview.jobs.models import Job
+from memoryreview.jobs.models import ACTIVE, Job
 from memoryreview.redaction.erasing import change_invitations, erasing, stop_dreams, stop_jobs
 from memoryreview.redaction.traces import clear_traces
 from memoryreview.review.models import OPEN, State
@@ -22,6 +22,7 @@ def delete_store(access: Access) -> None:
     require_admin(access.actor)
     with erasing(access) as eraser:
         store = eraser.store
+        cut_short = list(store.dreams.filter(status__in=ACTIVE).values_list("id", flat=True))
         stop_dreams(store, STORE_UNAVAILABLE)
         stop_jobs(store, STORE_UNAVAILABLE)
         change_invitations(store, lambda _: f"/{MARK}/")
@@ -34,6 +35,7 @@ def delete_store(access: Access) -> None:
                     model._base_manager.filter(**{key.name: store}).delete()
         for model in kept:
             eraser.empty(rows_of(model, store))
+        Job.objects.filter(id__in=cut_short).update(error=STORE_UNAVAILABLE)
         store.proposals.filter(state__in=OPEN).update(state=State.STALE, state_changed_at=timezone.now())
         search_index.remove_store(store)
         eraser.record("rows.redacted", count=eraser.row_count)

@@ -23,8 +23,8 @@ from memoryreview.web.views import (
     sessions,
     sources,
     stores,
-    undoing,
     trust,
+    undoing,
 )
 
 store_patterns = [

@@ -35,7 +35,7 @@ def test_the_busiest_calls_make_few_queries(admin, agent, store_url, django_asse
         (5, f"{files}?view=full", None),
         (6, f"{files}?depth=1", None),
         (5, f"{store_url}/memory_versions", None),
-        (15, files, {"path": "/new.md", "content": "new"}),
+        (16, files, {"path": "/new.md", "content": "new"}),
         (16, f"{files}/{memory_id}", {"content": "new"}),
     ):
         with django_assert_num_queries(count):

@@ -47,7 +47,8 @@ def test_every_phase_is_reported_in_order_and_to_its_end():
 def test_every_language_has_every_list():
     for language in LANGUAGES:
         for lists in ("words", "cues", "phrases"):
-            assert getattr(language, lists).keys() == getattr(ENGLISH, lists).keys(), language.code
+            assert getattr(language.cues.source, lists).keys() == getattr(ENGLISH.cues.source, lists).keys()
+        assert all(language.cues[name].pattern for name in language.cues.source.cues)
 
 
 def test_a_file_that_could_not_be_imported_is_neither_a_dead_link_nor_overwritten():
