@@ -1,7 +1,6 @@
 """Every command, API call and MCP tool, on 1,000 files and 100 sessions, and on ten times that."""
 
 import json
-import os
 import subprocess
 import sys
 import time
@@ -18,6 +17,13 @@ from benchmarks.timing import Times, figure, table, timed
 SIZES = (1_000, 10_000)
 FILES_PER_SESSION = 10
 ROUNDS = 15
+# A process inherits the peak memory of the one that starts it, so a small one stands in between.
+_MEASURER = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run(sys.argv[1:], check=True)
+print(end=f"\\n{time.perf_counter() - start} {resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss}")
+"""
 
 
 class _Run:
@@ -30,13 +36,10 @@ class _Run:
 
     def command(self, name: str, *arguments: object, scratch: Scratch | None = None) -> Any:
         """Keeps its seconds, start-up included, and its peak memory."""
-        start, line = time.perf_counter(), [*COMMAND, name.split()[0], *map(str, arguments), "--json"]
-        with subprocess.Popen(line, env=(scratch or self.scratch).env, stdout=subprocess.PIPE) as process:
-            output = process.stdout.read()
-            _, process.returncode, usage = os.wait4(process.pid, 0)
-        assert process.returncode == 0, name
-        megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-        self.commands[name] = (time.perf_counter() - start, megabytes)
+        line = [sys.executable, "-S", "-c", _MEASURER, *COMMAND, name.split()[0], *map(str, arguments), "--json"]
+        output, figures = subprocess.check_output(line, env=(scratch or self.scratch).env).rsplit(b"\n", 1)
+        seconds, peak = map(float, figures.split())
+        self.commands[name] = (seconds, peak / (2**20 if sys.platform == "darwin" else 2**10))
         return json.loads(output)
 
     def call(self, name: str, work: Callable[..., Any], /, *arguments: object, **named: object) -> Any:
