@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from django.db.models import Case, Count, Sum, TextField, When
+from django.db.models import Avg, Case, TextField, When
 from django.db.models.functions import Cast, Coalesce, Least, Length
 
 from memoryreview.dreams.claude.material import Sources, file_row, tagged
@@ -21,6 +21,7 @@ from memoryreview.transcripts.sessions import oldest_first, visible_sessions
 _CHARACTERS_PER_TOKEN = 3
 _ROW_CHARACTERS = 90
 _SAMPLE_TURNS = 12
+_MEASURED_SESSIONS = 50
 # Prompts, and the grading of a usual handful of drafts.
 _OTHER_TOKENS = 20_000
 
@@ -41,10 +42,11 @@ def estimate(access: Access) -> Estimate:
     kept = Case(*(When(role=role, then=limit) for role, limit in TURN_CHARACTERS.items()), default=0)
     given = Coalesce(Length(Cast("input", TextField())), 0)
     size = Least(Length("content"), kept) + Least(given, TURN_CHARACTERS["tool"]) + _ROW_CHARACTERS
-    said = Message.objects.filter(session__in=sessions.values("id")).aggregate(
-        count=Count("id"), size=Sum(size, default=0)
-    )
-    characters = said["size"] + min(2 * access.store.byte_count, FILE_CHARACTERS * (MAX_FILE_REQUESTS + 1))
+    waiting = dict(sessions.values_list("id", "message_count"))
+    measured = list(waiting)[:: len(waiting) // _MEASURED_SESSIONS + 1]
+    usual = Message.objects.filter(session__in=measured).aggregate(size=Avg(size, default=0))["size"]
+    messages = sum(waiting.values())
+    characters = int(usual * messages) + min(2 * access.store.byte_count, FILE_CHARACTERS * (MAX_FILE_REQUESTS + 1))
 
     notes = [
         Note(head.path, Document.parse(head.content), [Written(head.written_at)])
@@ -54,4 +56,4 @@ def estimate(access: Access) -> Estimate:
     rows = [row for stretch in first for row in stretch.rows(Sources())][:_SAMPLE_TURNS]
     sample = f"{tagged('files', map(file_row, notes))}\n\n{tagged('conversations', rows)}"
     tokens = characters // _CHARACTERS_PER_TOKEN + _OTHER_TOKENS
-    return Estimate(access.store.memory_count, sessions.count(), said["count"], round(tokens, -3), sample)
+    return Estimate(access.store.memory_count, len(waiting), messages, round(tokens, -3), sample)

@@ -34,6 +34,7 @@ def pages_citing(access: Access, names: Sequence[str]) -> dict[str, list[str]]:
 
 def wiki_bytes(access: Access) -> int:
     """Of the pages that were compiled, or that cite a source."""
-    paths = access.store.references.filter(role__in=[Role.COMPILED, Role.CITATION]).values("path")
+    # Every row has a key. Asking for one leads SQLite to the index by role, not through every link.
+    paths = access.store.references.filter(role__in=[Role.COMPILED, Role.CITATION], key__gt="").values("path")
     size: int = access.memories().filter(path__in=paths).aggregate(size=Sum("head__size", default=0))["size"]
     return size
