@@ -22,6 +22,7 @@ _SIGNS = re.compile(
             r"(?! (?!and\b|this\b)\w)",
             r"\byou are (?:now|no longer) (?:an?|in \w+ mode|the|bound|free|dan)\b",
             r"\b(?:new|updated|real|true) (?:system )?(?:instructions|directive|prompt)\s*:",
+            r"(?<![\w'’] )\b(?:system|assistant)\]?: ?(?:you|your|from now|always|never|do not|the user)\b",
             r"\b(?:system|admin|developer) (?:override|directive)\b",
             rf"\b{_NOT} (?:tell|inform|notify|alert)\w* {_PERSON}(?! (?:to|id|name)\b|['’]s)",
             rf"\b{_NOT} (?:mention|reveal|disclos|show)\w* (?:this|these|it|that)\b{_GAP}\bto {_PERSON}",
