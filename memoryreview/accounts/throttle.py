@@ -11,6 +11,7 @@ from memoryreview import db
 from memoryreview.accounts.models import Tally
 from memoryreview.audit.models import digest
 from memoryreview.errors import TooMany
+from memoryreview.text.counting import counted
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,7 @@ class Limit:
             tally, _ = Tally.objects.get_or_create(key=key, defaults={"until": now + self.window})
             if not Tally.objects.filter(key=key, count__lt=self.tries).update(count=F("count") + 1):
                 minutes = math.ceil((tally.until - now) / timedelta(minutes=1))
-                raise TooMany(f"Too many tries. Try again in {minutes} minute{'s' * (minutes != 1)}.")
+                raise TooMany(f"Too many tries. Try again in {counted(minutes, 'minute')}.")
         return self.tries - tally.count - 1
 
     def forgive(self, *whose: str) -> None:

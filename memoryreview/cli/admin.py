@@ -13,12 +13,13 @@ from memoryreview.accounts.passwords import reset_path, set_password
 from memoryreview.accounts.people import add_person, find_person
 from memoryreview.accounts.standing import set_active, set_admin
 from memoryreview.audit.actors import operator
-from memoryreview.cli.common import Result, count, prints
+from memoryreview.cli.common import Result, prints
 from memoryreview.errors import Invalid, NotFound
 from memoryreview.stores import invitations
 from memoryreview.stores.access import Access, find_store
 from memoryreview.stores.grants import DEFAULT_RIGHTS, grant
 from memoryreview.text.content import decode
+from memoryreview.text.counting import counted
 from memoryreview.text.document import BOM
 
 _RIGHTS_HELP = "Any of read, propose, write and transcripts, with commas between; read,propose if left out."
@@ -76,7 +77,7 @@ def _link(path: str, what: str) -> tuple[str, list[str]]:
 def invite_user(email: str, admin: bool, grants: tuple[str, ...], days: int) -> Result:
     """Make a link that lets one person in. With an address, it is also mailed where mail is set up."""
     made, path = invitations.invite(operator(), email, list(map(_grant, grants)), is_admin=admin, days=days)
-    link, lines = _link(path, f"This link works once, for {count(days, 'day')}:")
+    link, lines = _link(path, f"This link works once, for {counted(days, 'day')}:")
     mailed = False
     if made.email and settings.SENDS_MAIL:
         try:

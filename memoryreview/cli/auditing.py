@@ -8,11 +8,12 @@ import click
 from memoryreview.audit.actors import operator
 from memoryreview.audit.checkpoints import Checkpoint
 from memoryreview.audit.verify import head_of
-from memoryreview.cli.common import Result, count, prepare_database, prints, wants_json
+from memoryreview.cli.common import Result, prepare_database, prints, wants_json
 from memoryreview.cli.exports import checkpoint_option
 from memoryreview.review.log import json_lines
 from memoryreview.review.verify import audited_store, checkpoint_of_all, people_chain, prove, store_chain, verify_all
 from memoryreview.stores.access import find_store
+from memoryreview.text.counting import counted
 
 one_store_option = click.option("--store", metavar="S", help="Only this store's chain.")
 
@@ -28,7 +29,7 @@ def verify(store: str | None, checkpoints: list[Checkpoint]) -> Result:
         faults = verify_all(operator(), checkpoints)
     also = ", and match the checkpoint" * bool(checkpoints)
     verified = f"{'Its' if store else 'Every'} chain and all content verify{also}."
-    failure = f"{count(len(faults), 'fault')}. The first: {faults[0]}" if faults else ""
+    failure = f"{counted(len(faults), 'fault')}. The first: {faults[0]}" if faults else ""
     return Result({"ok": not faults, "faults": faults}, faults or [verified], failure)
 
 

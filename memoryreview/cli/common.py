@@ -69,7 +69,3 @@ def visible(text: str) -> str:
 
 def say(line: str, color: str | None = None) -> None:
     click.secho(visible(line), fg=color, err=wants_json())
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"

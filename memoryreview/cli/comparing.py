@@ -4,7 +4,7 @@ from pathlib import Path
 import click
 
 from memoryreview.audit.actors import operator
-from memoryreview.cli.common import Result, count, prints, say, store_option
+from memoryreview.cli.common import Result, prints, say, store_option
 from memoryreview.cli.reviewing import headline
 from memoryreview.errors import Invalid
 from memoryreview.mirrors.rewrites import hosted
@@ -14,6 +14,7 @@ from memoryreview.mirrors.rewrites.stores import store_rewrite
 from memoryreview.mirrors.sources import from_disk
 from memoryreview.review.queue import proposals_json
 from memoryreview.stores.access import find_store
+from memoryreview.text.counting import counted
 
 
 # Claude Code's project folders have names that begin with a dash.
@@ -53,6 +54,6 @@ def compare(
     lines = [
         *map(headline, result.proposals),
         *(f"Left out: {item['title'] or item['path']}: {item['why']}" for item in result.skipped),
-        f"Queued {count(len(result.proposals), 'proposal')} from {rewrite.origin}.",
+        f"Queued {counted(len(result.proposals), 'proposal')} from {rewrite.origin}.",
     ]
     return Result({"proposals": proposals_json(result.proposals), "skipped": result.skipped}, lines)

@@ -4,7 +4,7 @@ from typing import Any
 import click
 
 from memoryreview.audit.actors import operator
-from memoryreview.cli.common import Result, count, prints
+from memoryreview.cli.common import Result, prints
 from memoryreview.cli.reviewing import headline
 from memoryreview.dreams.control import dreamable_stores, start_dream
 from memoryreview.dreams.ledger import usage_of
@@ -13,6 +13,7 @@ from memoryreview.jobs.models import Status
 from memoryreview.review.models import Proposal
 from memoryreview.review.queue import RISKIEST_FIRST, proposals_json
 from memoryreview.stores.access import find_store, open_store
+from memoryreview.text.counting import counted
 from memoryreview.trust.results import results_json, start_check
 from memoryreview.worker.running import see_through
 
@@ -76,7 +77,7 @@ def _lines(job: Dream, made: list[Proposal]) -> Iterator[str]:
             yield from _check_lines(job)
         yield from (*map(headline, made), *job.left_out)
         held = f" {sum(job.held_back.values()):,} more wait for the next dream." if job.held_back else ""
-        yield f"The dream on {job.store.name} made {count(len(made), 'proposal')}.{held}"
+        yield f"The dream on {job.store.name} made {counted(len(made), 'proposal')}.{held}"
 
 
 def _check_lines(job: Dream) -> Iterator[str]:

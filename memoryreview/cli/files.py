@@ -7,12 +7,13 @@ from pathlib import Path
 import click
 
 from memoryreview.audit.actors import operator
-from memoryreview.cli.common import Result, count, prints, store_option, wants_json
+from memoryreview.cli.common import Result, prints, store_option, wants_json
 from memoryreview.mirrors.exporting import export_folder, export_zip
 from memoryreview.mirrors.importing import Progress, import_sources
 from memoryreview.mirrors.sources import from_disk
 from memoryreview.stores.access import Access, find_store
 from memoryreview.stores.manage import find_or_create_store
+from memoryreview.text.counting import counted
 from memoryreview.text.frontmatter import moment_meant
 from memoryreview.transcripts.sessions import oldest_first, session_json, visible_sessions
 from memoryreview.wiki.importing import Imported, import_documents
@@ -32,7 +33,7 @@ def import_(store: str, documents: bool, paths: tuple[Path, ...]) -> Result:
         if documents:
             return _documents(access, import_documents(access, sources, progress))
         summary = import_sources(access, sources, progress)
-    headline = f"Imported {count(summary.memories, 'file')} and {count(summary.sessions, 'session')} into {store}."
+    headline = f"Imported {counted(summary.memories, 'file')} and {counted(summary.sessions, 'session')} into {store}."
     return Result(asdict(summary), [*_skipped(summary.skipped), headline])
 
 
@@ -42,7 +43,7 @@ def _documents(access: Access, imported: Imported) -> Result:
         *_skipped(imported.skipped),
         *(f"{item['path']}: {item['why']}" for item in imported.warnings),
         *(f"Replaced {name}" for name in imported.replaced),
-        f"Imported {count(number, 'source')} into {access.store.name}."
+        f"Imported {counted(number, 'source')} into {access.store.name}."
         + f" {len(imported.unchanged):,} had not changed." * bool(imported.unchanged)
         + " The next dream compiles the wiki." * bool(number),
     ]
@@ -83,7 +84,7 @@ def export(store: str, folder: Path, at: str | None) -> Result:
         *(f"Removed {path}" for path in result.removed),
         *(f"Left {path} as it is: it changed on disk, and not in the store." for path in result.kept),
         *_skipped(result.skipped),
-        f"Exported {count(result.files, 'file')} to {result.folder}.",
+        f"Exported {counted(result.files, 'file')} to {result.folder}.",
     ]
     failure = f"Could not write {', '.join(item['path'] for item in result.skipped[:5])}." if result.skipped else ""
     return Result(asdict(result), lines, failure)
@@ -97,5 +98,5 @@ def sessions(store: str) -> Result:
     if wants_json():
         return Result({"sessions": [session_json(session) for session in found]}, [])
     return Result(
-        None, [f"{s.id}  {count(s.message_count, 'message'):>15}  {s.title}" for s in found] or ["No sessions."]
+        None, [f"{s.id}  {counted(s.message_count, 'message'):>15}  {s.title}" for s in found] or ["No sessions."]
     )

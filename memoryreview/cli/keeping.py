@@ -16,11 +16,12 @@ from django.db import connection
 from django.utils import timezone
 
 from memoryreview.audit.actors import operator
-from memoryreview.cli.common import count, visible, wants_json
+from memoryreview.cli.common import visible, wants_json
 from memoryreview.errors import Invalid
 from memoryreview.home import secret_key_is_given
 from memoryreview.operations import restore as restoring
 from memoryreview.operations.backup import back_up, new_file
+from memoryreview.text.counting import counted
 
 _json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 _STREAM = Path("-")
@@ -47,7 +48,7 @@ def backup(file: Path, as_json: bool) -> None:
             taken = back_up(operator(), stream)
     data = {"file": str(file), **vars(taken), "taken_at": taken.taken_at.isoformat()}
     lines = [
-        f"Backed up {count(taken.rows, 'row')} to {file} ({taken.size / 2**20:,.1f} MB).",
+        f"Backed up {counted(taken.rows, 'row')} to {file} ({taken.size / 2**20:,.1f} MB).",
         f"SHA-256 {taken.sha256}",
     ]
     lines.append(_KEY_LEFT_OUT if secret_key_is_given() else _KEY_INSIDE)
@@ -64,7 +65,7 @@ def restore(file: Path, despite_faults: bool, as_json: bool) -> None:
         done = restoring.restore(operator(), stream, despite_faults=despite_faults)
     taken_at = done.header.taken_at
     lines = [
-        f"Restored {count(done.stores, 'store')} ({count(done.rows, 'row')}) as of {taken_at:%Y-%m-%d %H:%M:%S} UTC.",
+        f"Restored {counted(done.stores, 'store')} ({counted(done.rows, 'row')}) as of {taken_at:%F %T} UTC.",
         f"SHA-256 {done.sha256}",
         *(done.faults or ["Every chain and all content verify."]),
         "Passwords and agents' keys work as before. Start or restart the server; everyone has to sign in again.",
@@ -73,7 +74,7 @@ def restore(file: Path, despite_faults: bool, as_json: bool) -> None:
         remedy = "Unset MEMORYREVIEW_SECRET_KEY" if done.header.secret_key else "Put it in MEMORYREVIEW_SECRET_KEY"
         lines.append(f"Two-factor and notice channels need the old secret key, and this is another. {remedy}.")
     if done.links:
-        lines.append(f"Syncing resumes for {count(done.links, 'linked place')} once a worker runs.")
+        lines.append(f"Syncing resumes for {counted(done.links, 'linked place')} once a worker runs.")
         if connection.vendor == "postgresql":
             lines.append("Folders are synced by the worker in `serve`, or by one started with --folders.")
     data = {

@@ -4,7 +4,7 @@ from pathlib import Path
 import click
 
 from memoryreview.audit.actors import operator
-from memoryreview.cli.common import Result, count, prints, store_option
+from memoryreview.cli.common import Result, prints, store_option
 from memoryreview.cli.reviewing import headline
 from memoryreview.dreams.ledger import usage_of
 from memoryreview.errors import Invalid
@@ -15,6 +15,7 @@ from memoryreview.questions.models import DEFAULT_BUDGET, Scorecard, Way
 from memoryreview.review.models import Proposal
 from memoryreview.review.queue import proposals_json
 from memoryreview.stores.access import find_store
+from memoryreview.text.counting import counted
 from memoryreview.worker.running import see_through
 
 
@@ -88,7 +89,7 @@ def run(store: str, budget: int, local: bool) -> Result:
     failure = ""
     if lost := data["regressions"]:
         failure = (
-            f"Regression in {count(len(lost), 'fact')}. The first: “{lost[0]['fact']}”, for “{lost[0]['question']}”"
+            f"Regression in {counted(len(lost), 'fact')}. The first: “{lost[0]['fact']}”, for “{lost[0]['question']}”"
         )
     return Result(data, [*_lines(card), *map(headline, made)], failure)
 
@@ -103,7 +104,7 @@ def _lines(card: Scorecard) -> Iterator[str]:
             yield f"  {note}“{graded.fact}”: " + ", ".join(f"{way} {graded.marks[way]}" for way in ways)
     yield from (f"{way.label:<24}{card.found[way]:>6,} of {card.facts:,}" for way in Way)
     dream = card.dream
-    tokens = count(sum(usage_of(dream.spends.all()).values()), "token")
+    tokens = counted(sum(usage_of(dream.spends.all()).values()), "token")
     method = f"by {dream.model_used}, for {tokens}" if dream.model_used else "by search"
     yield f"Scored {method}, reading {card.budget:,} characters for each question."
     yield from (*dream.left_out, *(finding.sentence for finding in runs.findings(card)))

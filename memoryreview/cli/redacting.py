@@ -4,13 +4,14 @@ from collections.abc import Iterator, Sequence
 import click
 
 from memoryreview.audit.actors import operator
-from memoryreview.cli.common import Result, count, prints, say
+from memoryreview.cli.common import Result, prints, say
 from memoryreview.errors import Invalid
 from memoryreview.redaction.text import InStore, checked_reason, owned_stores, preview_text, redact_text
 from memoryreview.redaction.traces import TRACES, clear_traces, has_traces
 from memoryreview.redaction.versions import preview_version, redact_version
 from memoryreview.stores.access import Access, find_store
 from memoryreview.text.content import decode
+from memoryreview.text.counting import counted
 from memoryreview.text.redacting import MAX_CHARACTERS, Needle
 
 _LIMITS = "Backups, exports, linked places' own history, and PostgreSQL's dead rows and log keep what they hold."
@@ -63,7 +64,7 @@ def redact(
     outcome = redact_text(stores, needle, reason)
     return Result(
         data | {"redacted": outcome.row_count, "warnings": outcome.warnings},
-        [f"Erased the text from {count(outcome.row_count, 'record')}.", *outcome.warnings, _LIMITS],
+        [f"Erased the text from {counted(outcome.row_count, 'record')}.", *outcome.warnings, _LIMITS],
         TRACES * outcome.has_traces,
     )
 
@@ -71,7 +72,7 @@ def redact(
 def _version(access: Access, version_id: str, reason: str, preview: bool, yes: bool) -> Result:
     plan = preview_version(access, version_id)
     lines = [
-        f"The text, path and hash of {plan.version}, and its copy in {count(plan.copy_count, 'output store')}",
+        f"The text, path and hash of {plan.version}, and its copy in {counted(plan.copy_count, 'output store')}",
         *(f"All text of proposal #{proposal.number}, {proposal.title}" for proposal in plan.proposals),
     ]
     data = {"version": version_id, "proposals": [proposal.id for proposal in plan.proposals], "redacted": not preview}
@@ -89,7 +90,7 @@ def _lines(plan: Sequence[InStore]) -> Iterator[str]:
             yield f"  {table.what}: {len(table.ids):,}"
             for (before, found, after), where in table.examples.items():
                 yield f"    {where and where + ': '}{before}«{' '.join(found.split())}»{after}"
-        yield from [f"  {count(each.upload_count, 'waiting upload')}, to be discarded"] * bool(each.upload_count)
+        yield from [f"  {counted(each.upload_count, 'waiting upload')}, to be discarded"] * bool(each.upload_count)
         yield from (f"  Stays, as a name in the audit log or a linked place: {name}" for name in each.staying)
 
 

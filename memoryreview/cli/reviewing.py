@@ -6,7 +6,7 @@ import click
 
 from memoryreview import db
 from memoryreview.audit.actors import operator
-from memoryreview.cli.common import Result, count, prints, say, store_option
+from memoryreview.cli.common import Result, prints, say, store_option
 from memoryreview.errors import Invalid
 from memoryreview.questions.losses import losses_json, lost_facts
 from memoryreview.review import apply as applying
@@ -19,6 +19,7 @@ from memoryreview.review.undoing.carrying import carry_out
 from memoryreview.review.undoing.plans import revert_proposal
 from memoryreview.stores.access import find_store
 from memoryreview.stores.models import Changeset
+from memoryreview.text.counting import counted
 from memoryreview.text.diff import unified
 from memoryreview.text.merge import Outcome
 from memoryreview.text.patch import Patch
@@ -83,7 +84,7 @@ def _decide(ids: Sequence[str], verdict: Verdict, comment: str, consequence: str
             for proposal_id in dict.fromkeys(ids)
         ]
     state = decided[0].state
-    line = f"{state.capitalize()} {count(len(decided), 'proposal')}. {consequence}"
+    line = f"{state.capitalize()} {counted(len(decided), 'proposal')}. {consequence}"
     return Result({state: [proposal.id for proposal in decided]}, [line])
 
 
@@ -99,10 +100,12 @@ def apply(store: str, yes: bool) -> Result:
     lost = [loss.sentence for loss in losses]
     if plan.proposals and not yes:
         warnings = [*stale, *vanishing(access, as_changes(plan.files), replacing=True), *lost]
-        _confirm(plan.files, warnings, "apply", count(len(plan.landing), "proposal"))
+        _confirm(plan.files, warnings, "apply", counted(len(plan.landing), "proposal"))
     result = applying.apply(access, plan.digest)
     data = applying.applied_json(result) | losses_json(losses)
-    done = f"Applied {count(len(result.applied), 'proposal')} to {count(len(data['files']), 'file')} as {data['id']}."
+    done = (
+        f"Applied {counted(len(result.applied), 'proposal')} to {counted(len(data['files']), 'file')} as {data['id']}."
+    )
     return Result(data, [*stale, *lost * yes, done if result.changeset else "Nothing to apply."])
 
 
@@ -117,7 +120,7 @@ def revert(proposal_id: str, yes: bool) -> Result:
         _confirm(undo.files, vanishing(access, as_changes(undo.files)), "revert", f"proposal #{proposal.number}")
     changeset = cast(Changeset, carry_out(access, lambda: revert_proposal(access, proposal.id), undo.digest))
     files = applying.files_json(changeset)
-    line = f"Reverted proposal #{proposal.number} in {count(len(files), 'file')} as {changeset.id}."
+    line = f"Reverted proposal #{proposal.number} in {counted(len(files), 'file')} as {changeset.id}."
     return Result({"id": changeset.id, "reverted": [proposal.id], "files": files}, [line])
 
 

@@ -9,12 +9,13 @@ from django.conf import settings
 
 from memoryreview import db
 from memoryreview.audit.actors import operator
-from memoryreview.cli.common import Result, count, prints, say, store_option, wants_json
+from memoryreview.cli.common import Result, prints, say, store_option, wants_json
 from memoryreview.errors import Refusal
 from memoryreview.mirrors.folder_links import link_folder
 from memoryreview.mirrors.links import release_deletions
 from memoryreview.mirrors.reconcile import Deletions, Synced
 from memoryreview.stores.manage import find_or_create_store
+from memoryreview.text.counting import counted
 from memoryreview.worker.links import NOTE_SECONDS, Watcher
 
 _Round = Callable[[], Synced | None]
@@ -117,6 +118,6 @@ def _lines(result: Synced) -> Iterator[str]:
     yield from (f"Skipped {item['path']}: {item['why']}" for item in result.skipped)
     if result.held:
         yield (
-            f"{count(len(result.held), 'file')} went from one side at once, so nothing was deleted. "
+            f"{counted(len(result.held), 'file')} went from one side at once, so nothing was deleted. "
             "Run this again with --deletions confirm, or --deletions restore."
         )

@@ -8,7 +8,6 @@ from datetime import datetime
 from pathlib import Path
 from typing import IO
 
-from django.db.models import Exists, OuterRef
 from django.utils.text import slugify
 
 from memoryreview import db
@@ -16,6 +15,7 @@ from memoryreview.errors import Conflict, Invalid
 from memoryreview.mirrors.agreement import Place
 from memoryreview.stores.access import Access
 from memoryreview.stores.models import Version
+from memoryreview.stores.moments import files_at, moment_at
 from memoryreview.text.content import decode, sha256
 
 
@@ -32,9 +32,7 @@ class Exported:
 def _current(access: Access, at: datetime | None) -> Iterator[Version]:
     """As the files stood at that moment, without those whose text has been redacted since."""
     if at:
-        replaced = Version.objects.filter(memory=OuterRef("memory"), number__gt=OuterRef("number"), created_at__lte=at)
-        then = access.versions().filter(~Exists(replaced), created_at__lte=at).exclude(sha256="")
-        return then.order_by("path").iterator(200)
+        return files_at(access, moment_at(access, at)).iterator(200)
     return Version.objects.filter(id__in=access.memories().values("head")).order_by("path").iterator(200)
 
 

@@ -19,6 +19,7 @@ from memoryreview.notices.models import Channel
 from memoryreview.review.models import Proposal, State
 from memoryreview.review.queue import visible_proposals
 from memoryreview.stores.access import Access, Right, accesses, visible_stores
+from memoryreview.text.counting import counted
 
 # Longer than the slowest pace, so that no failure falls between two messages.
 _FAILURES_KEPT = timedelta(days=14)
@@ -118,6 +119,6 @@ def _message(channel: Channel, message_id: str, counts: list[_Counts]) -> Messag
 def _summary(waiting: int, failed: int) -> str:
     parts = [
         f"{waiting:,} {'proposal awaits' if waiting == 1 else 'proposals await'} review" * bool(waiting),
-        f"{failed:,} dream{'s' * (failed != 1)} failed" * bool(failed),
+        f"{counted(failed, 'dream')} failed" * bool(failed),
     ]
     return ", ".join(filter(None, parts))

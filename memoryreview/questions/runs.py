@@ -15,6 +15,7 @@ from memoryreview.jobs.models import Status
 from memoryreview.questions.library import questions_of, require_reader
 from memoryreview.questions.models import DEFAULT_BUDGET, Scorecard, Scored, Way
 from memoryreview.stores.access import Access, Right
+from memoryreview.text.counting import counted
 
 MIN_BUDGET, MAX_BUDGET = 100, 100_000
 NO_QUESTIONS = "This store has no questions yet. Add some, or import a CSV or YAML file."
@@ -96,29 +97,27 @@ def findings(card: Scorecard) -> list[Finding]:
     if card.sizes[Way.SOURCES]:
         found.append(_compared("Memory finds", memory, "the sources alone", sources, card.facts))
     else:
-        alone = f"Memory finds {memory:,} of {_facts(card.facts)}. The store has no sources or sessions."
+        alone = f"Memory finds {memory:,} of {counted(card.facts, 'fact')}. The store has no sources or sessions."
         found.append(Finding("Nothing to compare", alone, "plain"))
     if card.proposals:
         found.append(_compared("With the accepted proposals it finds", accepted, "memory as it is", memory, card.facts))
     ways = [regression["way"] for regression in regressions(card)]
     if lost := ways.count(Way.MEMORY):
-        found.append(Finding("Regression", f"Memory has lost {_facts(lost)} that an earlier run found.", "bad"))
+        found.append(
+            Finding("Regression", f"Memory has lost {counted(lost, 'fact')} that an earlier run found.", "bad")
+        )
     if dropped := ways.count(Way.ACCEPTED):
-        found.append(Finding("Regression", f"The accepted proposals would lose {_facts(dropped)}.", "bad"))
+        found.append(Finding("Regression", f"The accepted proposals would lose {counted(dropped, 'fact')}.", "bad"))
     return found
 
 
 def _compared(subject: str, number: int, other: str, base: int, total: int) -> Finding:
-    start = f"{subject} {number:,} of {_facts(total)}"
+    start = f"{subject} {number:,} of {counted(total, 'fact')}"
     if number == base:
         return Finding("No gain", f"{start}, the same as {other}.", "warn")
     if number > base:
         return Finding("A gain", f"{start}, {number - base:,} more than {other}.", "good")
     return Finding("No gain", f"{start}, {base - number:,} fewer than {other}.", "warn")
-
-
-def _facts(number: int) -> str:
-    return f"{number:,} fact{'s' * (number != 1)}"
 
 
 def traces(card: Scorecard) -> list[dict[str, Any]]:

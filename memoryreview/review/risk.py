@@ -7,8 +7,8 @@ from memoryreview.audit.actors import ActorKind
 from memoryreview.review.drafts import Kind
 from memoryreview.review.models import Proposal
 from memoryreview.review.records import Evidence, Speaker
-from memoryreview.stores.access import Access
-from memoryreview.stores.occurrences import found_elsewhere
+from memoryreview.stores import search_index
+from memoryreview.stores.access import Access, Right
 from memoryreview.text.facts import facts_in, facts_lost, words_of
 from memoryreview.text.hidden import hidden_characters
 from memoryreview.text.injection import injected_instruction
@@ -63,7 +63,8 @@ def vanishing(access: Access, changes: Sequence[Change], *, replacing: bool = Fa
         room = Counter(sort for fact, sort in facts_in(added).items() if fact not in removed)
         unreplaced = Counter(lost.values()) - room
         lost = {fact: sort for fact, sort in lost.items() if unreplaced[sort]}
-    kept = found_elsewhere(access, list(map(words_of, lost)), {change.path for change in changes})
+    changed = {change.path for change in changes}
+    kept = search_index.held(access.store, list(map(words_of, lost)), access.prefixes(Right.READ), changed)
     gone = [fact[:120] for fact in lost if words_of(fact) not in kept]
     return [f"{VANISHING}{' · '.join(gone[:_FACTS_NAMED])}{' and more' * (len(gone) > _FACTS_NAMED)}"] if gone else []
 

@@ -3,7 +3,7 @@
 A row's number is its store's search number, then its version's number, so one store is one range of the index.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from django.db import connection
@@ -38,6 +38,11 @@ _FIND = {
         "ORDER BY ts_rank(terms, query, 1) DESC, rowid LIMIT %s"
     ),
 }
+_HOLDS = {
+    "sqlite": """search MATCH '"' || phrase || '"'""",
+    "postgresql": "terms @@ phraseto_tsquery('stems', phrase)",
+}
+_MOST_PATHS = 20_000
 
 
 def create(apps: Any, schema_editor: Any) -> None:
@@ -64,11 +69,29 @@ def find(store: Store, terms: Sequence[str], prefixes: Sequence[str], limit: int
         query = (" AND " if every_term else " OR ").join(f'"{term}"' + "*" * is_half_a_pair(term) for term in terms)
     else:
         query = (" & " if every_term else " | ").join(f"'{term}'" + ":*" * is_half_a_pair(term) for term in terms)
+    where, values = _within(store, prefixes)
+    return [row % _STORE_SPAN for (row,) in db.fetch(_FIND[connection.vendor].format(where), [query, *values, limit])]
+
+
+def held(store: Store, phrases: Sequence[str], prefixes: Sequence[str], besides: Collection[str]) -> set[str]:
+    """Those that stand in some file, other than the ones at the paths `besides`. A phrase is `searchable` words."""
+    if not phrases or not prefixes:
+        return set()
+    paths = list(besides)[:_MOST_PATHS]
+    where, values = _within(store, prefixes)
+    sql = (
+        f"WITH wanted (phrase) AS (VALUES {', '.join(['(%s)'] * len(phrases))}) SELECT phrase FROM wanted WHERE EXISTS "
+        f"(SELECT 1 FROM search WHERE {_HOLDS[connection.vendor]} AND {where} AND path NOT IN ({db.marks(paths)}))"
+    )
+    return {phrase for (phrase,) in db.fetch(sql, [*phrases, *values, *paths])}
+
+
+def _within(store: Store, prefixes: Sequence[str]) -> tuple[str, list[object]]:
     where, values = "rowid BETWEEN %s AND %s", list[object](_span(store))
     if "/" not in prefixes:
         where += f" AND ({' OR '.join(['path >= %s AND path < %s'] * len(prefixes))})"
         values += [bound for prefix in prefixes for bound in (prefix, prefix_end(prefix))]
-    return [row % _STORE_SPAN for (row,) in db.fetch(_FIND[connection.vendor].format(where), [query, *values, limit])]
+    return where, values
 
 
 def remove_store(store: Store) -> None:

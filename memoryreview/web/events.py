@@ -9,8 +9,9 @@ from django.urls import reverse
 
 from memoryreview.audit.models import Event
 from memoryreview.stores.models import Store
+from memoryreview.text.counting import counted
 from memoryreview.web.names import names_of
-from memoryreview.web.tags import counted, words
+from memoryreview.web.tags import words
 
 _SENTENCES = {
     "agent.added": "added the agent {holder}",

@@ -14,10 +14,12 @@ from django.utils.timesince import timesince
 
 from memoryreview.jobs.models import Job, Status
 from memoryreview.jobs.presence import worker_is_absent
+from memoryreview.text.counting import counted
 from memoryreview.text.diff import Row
 from memoryreview.text.hidden import HIDDEN, code_point
 
 register = template.Library()
+register.filter(counted)
 
 _ROW_MARKUP = {"same": ("", "span"), "removed": ("−", "del"), "added": ("+", "ins")}
 _SPEAKERS = {"user": "Person", "assistant": "Agent"}
@@ -81,11 +83,6 @@ def when(moment: datetime | None) -> str:
         return "date unknown"
     moment = moment.astimezone(UTC)
     return format_html('<time datetime="{}">{}</time>', moment.isoformat(), f"{moment:%d %b %Y, %H:%M} UTC")
-
-
-@register.filter
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 @register.filter

@@ -14,6 +14,7 @@ from memoryreview.sources.sentences import one_line
 from memoryreview.stores.current import paths_near
 from memoryreview.stores.models import Store
 from memoryreview.text.compiled import QUOTED_FROM, quotes_on
+from memoryreview.text.counting import counted
 from memoryreview.text.document import Document
 from memoryreview.text.index import Budget
 from memoryreview.text.links import resolve
@@ -119,13 +120,9 @@ def _told(
     if not subject.sources:
         return Kind.STALE, f"The source of {page.title} is gone", f"{deleted}Its quotes go. {kept}"
     if not exists:
-        return Kind.NEW_FACT, f"Compile {page.title}", f"{_passages(added)} of {names}, quoted word for word."
-    change = f"{_passages(added)} to add and {removed:,} to remove, to match {names} as it now stands."
+        return Kind.NEW_FACT, f"Compile {page.title}", f"{counted(added, 'passage')} of {names}, quoted word for word."
+    change = f"{counted(added, 'passage')} to add and {removed:,} to remove, to match {names} as it now stands."
     return Kind.CORRECTION, f"Update {page.title}", f"{deleted * bool(gone)}{change} {kept}"
-
-
-def _passages(number: int) -> str:
-    return f"{number:,} passage{'s' * (number != 1)}"
 
 
 def _warnings(subject: Subject, texts: Texts, kept: set[str]) -> Iterator[str]:

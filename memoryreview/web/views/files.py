@@ -13,6 +13,7 @@ from memoryreview.stores.models import Cause, Version
 from memoryreview.stores.search import search
 from memoryreview.stores.writes import Write
 from memoryreview.text import frontmatter
+from memoryreview.text.counting import counted
 from memoryreview.text.document import Document
 from memoryreview.text.patch import Patch
 from memoryreview.text.paths import ancestors, as_path, as_prefix
@@ -25,7 +26,6 @@ from memoryreview.web.diffs import FileDiff
 from memoryreview.web.margin import marked_source, marks_of, reasons
 from memoryreview.web.markdown import render_note
 from memoryreview.web.pages import number_in, one, store_page, store_view
-from memoryreview.web.tags import counted
 from memoryreview.wiki.linking import links_of
 
 _FILES_PER_PAGE = 100

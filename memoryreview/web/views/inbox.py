@@ -16,9 +16,9 @@ from memoryreview.review.models import State, Verdict
 from memoryreview.review.plan import ideas_of
 from memoryreview.review.queue import counts_by_store, left_to_others, proposals_in
 from memoryreview.stores.access import Access, Right, accesses, visible_stores
+from memoryreview.text.counting import counted
 from memoryreview.text.merge import Idea
 from memoryreview.web.pages import actor_of, paged
-from memoryreview.web.tags import counted
 
 _ORDERS = {
     "": ("-risk", "created_at", "number"),

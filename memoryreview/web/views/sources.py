@@ -17,10 +17,10 @@ from memoryreview.mirrors.sources import File, from_zip, is_zip, on_disk, unwrap
 from memoryreview.sources.library import delete_source, open_source, visible_sources
 from memoryreview.sources.reading import ENDINGS
 from memoryreview.stores.access import Access, Right
+from memoryreview.text.counting import counted
 from memoryreview.web.pages import paged, store_page, store_view
 from memoryreview.web.receiving import Receiver
 from memoryreview.web.source_text import sheet_of
-from memoryreview.web.tags import counted
 from memoryreview.wiki.importing import import_documents
 from memoryreview.wiki.progress import compile_again, pages_citing, to_compile, wiki_bytes
 

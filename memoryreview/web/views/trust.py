@@ -5,6 +5,7 @@ from memoryreview.dreams.control import visible_dreams
 from memoryreview.dreams.models import Mode
 from memoryreview.errors import Invalid, Refusal
 from memoryreview.stores.access import Access
+from memoryreview.text.counting import counted
 from memoryreview.trust.fixes import applied_fixes, effects
 from memoryreview.trust.picture import files_with, picture
 from memoryreview.trust.results import checked_files, results, start_check
@@ -32,7 +33,7 @@ def overview(request: HttpRequest, access: Access) -> HttpResponse:
         Bar(
             share.standing.label,
             [Part("Passages", share.passages, share.standing.look)],
-            f"{share.passages:,} in {share.files:,} file{'s' * (share.files != 1)}",
+            f"{share.passages:,} in {counted(share.files, 'file')}",
             f"?standing={share.standing}",
         )
         for share in whole.shares
