@@ -12,8 +12,8 @@ from memoryreview.dreams.quoted import sparing_compiled_pages
 from memoryreview.dreams.run import MAX_PROPOSALS, Run
 from memoryreview.dreams.snapshot import Engine, Phase
 from memoryreview.review.drafts import Draft
-from memoryreview.review.models import Proposal
-from memoryreview.review.propose import WAITING, earlier_twins
+from memoryreview.review.models import WAITING, Proposal
+from memoryreview.review.propose import earlier_twins
 from memoryreview.review.states import retire_out_of_date
 from memoryreview.stores.access import Access, Right
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence, Set
 
-from memoryreview.review.models import Proposal, State
+from memoryreview.review.models import WAITING, Proposal, State
 from memoryreview.review.queue import visible_proposals
 from memoryreview.stores.access import Access
 
@@ -14,7 +14,7 @@ def history_rows(
 ) -> list[dict[str, object]]:
     """Leaves out what was learned from the `withheld` sessions."""
     earlier = visible_proposals(access).exclude(gist="").select_related("decision").order_by("-number")
-    waiting = earlier.filter(state__in=[State.PENDING, State.ACCEPTED])[:_OF_EACH]
+    waiting = earlier.filter(state__in=WAITING)[:_OF_EACH]
     return [
         {
             "id": proposal.id,

@@ -16,7 +16,6 @@ from memoryreview.stores.access import Access
 from memoryreview.stores.lineage import line_versions
 from memoryreview.stores.models import Version
 from memoryreview.text.document import Document
-from memoryreview.text.index import Budget
 from memoryreview.transcripts.models import Session
 from memoryreview.transcripts.sessions import oldest_first, quotable_sessions, turns_of
 
@@ -47,8 +46,7 @@ def load(access: Access, session_ids: Sequence[str] | None) -> Loaded:
         starts = {reader: starting_points(access.store, reader) if session_ids is None else {} for reader in Reader}
         unseen = frozenset(access.store.unimported.values_list("path", flat=True))
     transcripts = partial(load_transcripts, sessions, starts[Reader.RULES])
-    policy = policy_of(access.store)
-    budget = Budget(policy.index_lines, policy.index_units)
+    budget = policy_of(access.store).index_budget
     return Loaded(Snapshot(timezone.now(), notes, transcripts, len(sessions), unseen, budget), heads, sessions, starts)
 
 

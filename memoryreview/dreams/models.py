@@ -5,7 +5,7 @@ from memoryreview.dreams.claude.prompting import prompt
 from memoryreview.jobs.models import Job
 from memoryreview.review.models import Proposal
 from memoryreview.stores.models import Store
-from memoryreview.text.index import USUAL_BUDGET
+from memoryreview.text.index import USUAL_BUDGET, Budget
 from memoryreview.transcripts.models import Session
 
 STORE_UNAVAILABLE = "The store was archived or deleted while the dream was under way."
@@ -34,6 +34,10 @@ class Policy(models.Model):
     rounds = models.PositiveIntegerField(default=3)
     tokens_per_dream = models.PositiveIntegerField(default=1_000_000)
     tokens_per_day = models.PositiveIntegerField(default=3_000_000)
+
+    @property
+    def index_budget(self) -> Budget:
+        return Budget(self.index_lines, self.index_units)
 
 
 class Feed(models.Model):

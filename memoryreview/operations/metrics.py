@@ -17,7 +17,7 @@ from memoryreview.jobs.presence import worker_is_absent
 from memoryreview.operations.outages import weather
 from memoryreview.operations.probes import free_bytes
 from memoryreview.operations.tallies import BUCKETS, DOORS, shared
-from memoryreview.review.models import Proposal, State
+from memoryreview.review.models import WAITING, Proposal
 from memoryreview.stores.models import Store
 
 CONTENT_TYPE = "text/plain; version=0.0.4; charset=utf-8"
@@ -72,7 +72,7 @@ def _of_database() -> Iterator[Metric]:
     sums = stores.aggregate(stores=Count("id"), files=Sum("memory_count"), versions=Sum("version_count"))
     for name, number in sums.items():
         yield _gauge(name, f"Number of {name}.", number or 0)
-    states = (State.PENDING, State.ACCEPTED)
+    states = WAITING
     waiting = dict(
         Proposal.objects.filter(store__in=stores, state__in=states).values_list("state").annotate(Count("state"))
     )

@@ -14,8 +14,7 @@ from memoryreview.dreams.run import Run
 from memoryreview.questions.facts import Fact, Wording
 from memoryreview.questions.models import Scored, Way
 from memoryreview.review.drafts import Draft, FileChange, Kind
-from memoryreview.review.models import Proposal, State
-from memoryreview.review.propose import WAITING
+from memoryreview.review.models import WAITING, Proposal, State
 from memoryreview.review.queue import visible_proposals
 from memoryreview.stores.current import heads
 from memoryreview.text.document import bare_lines

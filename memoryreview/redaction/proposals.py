@@ -7,9 +7,8 @@ import msgspec
 
 from memoryreview import db
 from memoryreview.review.checks import gist_of
-from memoryreview.review.models import Proposal, State
+from memoryreview.review.models import WAITING, Proposal, State
 from memoryreview.review.plan import ideas_of, out_of_date
-from memoryreview.review.propose import WAITING
 from memoryreview.review.states import mark_stale, move, settle_rivals
 from memoryreview.stores.access import Access
 from memoryreview.stores.models import Store

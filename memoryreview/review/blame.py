@@ -8,7 +8,7 @@ from itertools import groupby
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from memoryreview import db
-from memoryreview.review.models import Mention, Proposal, State, Turn
+from memoryreview.review.models import LANDED, Mention, Proposal, State, Turn
 from memoryreview.review.queue import visible_proposals
 from memoryreview.stores.access import Access
 from memoryreview.stores.lineage import line_versions
@@ -50,7 +50,7 @@ def _behind(access: Access, version_ids: Sequence[str], changeset_ids: Sequence[
     """Those of the versions' applies that name their files, by the path before or after."""
     written = Version.objects.filter(id__in=version_ids)
     named = Mention.objects.filter(Q(path__in=written.values("path")) | Q(path__in=written.values("previous__path")))
-    applied = visible_proposals(access).filter(state__in=[State.APPLIED, State.REVERTED], changeset__in=changeset_ids)
+    applied = visible_proposals(access).filter(state__in=LANDED, changeset__in=changeset_ids)
     applied = applied.filter(id__in=named.exclude(path="").values("proposal"))
     return applied.select_related("decision", "earlier_approval").order_by("number")
 

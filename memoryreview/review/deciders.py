@@ -3,7 +3,7 @@
 from memoryreview.audit.actors import ActorKind
 from memoryreview.audit.chain import record
 from memoryreview.errors import Conflict, Forbidden, Invalid
-from memoryreview.review.models import OPEN, Proposal, State
+from memoryreview.review.models import OPEN, WAITING, Proposal, State
 from memoryreview.review.queue import find_proposal
 from memoryreview.review.states import move, settle_rivals
 from memoryreview.stores.access import Access, Right
@@ -53,7 +53,7 @@ def require_approvers(access: Access, approvers: int) -> None:
         if store.approvers == approvers:
             return
         store.approvers = approvers
-        waiting = store.proposals.filter(state__in=[State.PENDING, State.ACCEPTED]).exclude(decision=None)
+        waiting = store.proposals.filter(state__in=WAITING).exclude(decision=None)
         for proposal in waiting.select_related("decision", "earlier_approval") if approvers > 1 else ():
             if is_approved(proposal, approvers):
                 continue

@@ -21,6 +21,8 @@ class State(models.TextChoices):
 
 OPEN = (State.PENDING, State.ACCEPTED, State.REJECTED)
 """The states in which a decision can still be made or changed."""
+WAITING = (State.PENDING, State.ACCEPTED)
+LANDED = (State.APPLIED, State.REVERTED)
 
 
 class Proposal(Sealed):

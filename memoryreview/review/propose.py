@@ -10,7 +10,7 @@ from memoryreview.audit.chain import record
 from memoryreview.errors import Conflict, Invalid, TurnedDown
 from memoryreview.review.checks import checked
 from memoryreview.review.drafts import Draft
-from memoryreview.review.models import Mention, Proposal, State
+from memoryreview.review.models import WAITING, Mention, Proposal, State
 from memoryreview.review.plan import ideas_of, out_of_date
 from memoryreview.review.queue import visible_proposals
 from memoryreview.review.risk import assess
@@ -18,7 +18,6 @@ from memoryreview.stores.access import Access
 from memoryreview.stores.models import Version
 from memoryreview.transcripts.models import Session
 
-WAITING = (State.PENDING, State.ACCEPTED)
 _TURNED_DOWN = (State.REJECTED, State.SUPERSEDED, State.REVERTED)
 _EXCLUDED = "It quotes a session that an owner has withdrawn, or excluded from dreams."
 

@@ -18,7 +18,7 @@ from memoryreview.dreams.models import Policy
 from memoryreview.dreams.run import Run
 from memoryreview.dreams.snapshot import Phase
 from memoryreview.review.drafts import Draft, Quote
-from memoryreview.review.models import Proposal, State
+from memoryreview.review.models import WAITING, Proposal
 from memoryreview.review.states import retire_out_of_date
 from memoryreview.stores.models import Version
 from memoryreview.text.paths import ancestors
@@ -166,7 +166,7 @@ class _Checking:
         for place, rated in self.passages.items():
             if finding := self.findings.get(place):
                 proposal = queued.get(finding.proposal_id or "")
-                if not proposal or proposal.state in (State.PENDING, State.ACCEPTED):
+                if not proposal or proposal.state in WAITING:
                     yield place, msgspec.structs.replace(finding, proposal_id=proposal and proposal.id)
             elif earlier := rated.finding:
                 needs_model = earlier.by_model and not self.run.dream.model_used

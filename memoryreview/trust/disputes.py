@@ -5,8 +5,7 @@ from collections.abc import Sequence
 
 from memoryreview import db
 from memoryreview.review.drafts import Kind
-from memoryreview.review.models import Proposal
-from memoryreview.review.propose import WAITING
+from memoryreview.review.models import WAITING, Proposal
 from memoryreview.stores.models import Store, Version
 from memoryreview.text.document import bare_lines
 from memoryreview.text.patch import pairing

@@ -9,8 +9,7 @@ from django.utils import timezone
 
 from memoryreview import db
 from memoryreview.audit.models import Event
-from memoryreview.review.models import Mention
-from memoryreview.review.propose import WAITING
+from memoryreview.review.models import WAITING, Mention
 from memoryreview.stores.access import Access
 from memoryreview.stores.models import Store, Version
 from memoryreview.trust.disputes import KINDS

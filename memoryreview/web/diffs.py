@@ -8,6 +8,7 @@ from memoryreview.stores.access import Access
 from memoryreview.stores.browse import visible_previous
 from memoryreview.stores.models import Version
 from memoryreview.text.diff import Diff, compare
+from memoryreview.text.merge import Change
 from memoryreview.text.patch import Patch
 
 
@@ -31,6 +32,10 @@ class FileDiff:
     @classmethod
     def of_version(cls, access: Access, version: Version) -> "FileDiff":
         return cls.between(visible_previous(access, version), version)
+
+    @classmethod
+    def of_change(cls, change: Change) -> "FileDiff":
+        return cls(change.path, change.base, change.after, change.new_path, change.patch)
 
     @classmethod
     def under(cls, file: Since) -> "FileDiff":

@@ -12,6 +12,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from memoryreview.dreams.models import Spend
+from memoryreview.dreams.policy import policy_of
 from memoryreview.review.models import State
 from memoryreview.review.queue import pending
 from memoryreview.stores.access import Access
@@ -19,7 +20,7 @@ from memoryreview.stores.models import Changeset
 from memoryreview.text.document import Document
 from memoryreview.text.paths import INDEX_PATH
 from memoryreview.web.charts import Bar, Chart, Part, bars, chart
-from memoryreview.web.loading import Loaded, budget_of
+from memoryreview.web.loading import Loaded
 from memoryreview.web.tags import words
 
 _SAMPLES, _INDEX_VERSIONS, _DECISIONS, _ROWS = 60, 20, 1000, 6
@@ -57,7 +58,7 @@ def _size(access: Access) -> Chart | None:
 
 def _index(access: Access) -> tuple[Loaded | None, Chart | None]:
     versions = access.versions().filter(path=INDEX_PATH).order_by("-number")[:_INDEX_VERSIONS]
-    budget = budget_of(access)
+    budget = policy_of(access.store).index_budget
     loaded = [(at, Loaded(Document.parse(text), budget)) for at, text in versions.values_list("created_at", "content")]
     if not loaded:
         return None, None

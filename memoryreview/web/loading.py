@@ -38,11 +38,6 @@ class Loaded:
         return rows[self.document.body_start : end], rows[end:]
 
 
-def budget_of(access: Access) -> Budget:
-    policy = policy_of(access.store)
-    return Budget(policy.index_lines, policy.index_units)
-
-
 @dataclass(frozen=True)
 class Loads:
     before: Loaded
@@ -62,5 +57,5 @@ def loads(access: Access, files: Sequence[Outcome]) -> Loads | None:
     head = heads(access.store, [INDEX_PATH]).get(INDEX_PATH)
     before = head.content if head else ""
     changed = {file.path: "" for file in files} | {file.new_path or file.path: file.after or "" for file in files}
-    after, budget = changed.get(INDEX_PATH, before), budget_of(access)
+    after, budget = changed.get(INDEX_PATH, before), policy_of(access.store).index_budget
     return Loads(*(Loaded(Document.parse(text), budget) for text in (before, after))) if before or after else None

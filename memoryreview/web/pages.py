@@ -16,7 +16,7 @@ from memoryreview.accounts.models import User
 from memoryreview.audit.actors import Actor
 from memoryreview.errors import Invalid, NotFound, Refusal
 from memoryreview.mirrors.outside import unseen_changes
-from memoryreview.review.models import State
+from memoryreview.review.models import WAITING
 from memoryreview.review.queue import visible_proposals
 from memoryreview.stores.access import Access, Right, open_store
 from memoryreview.web.navigation import navigation
@@ -50,7 +50,7 @@ def store_view(*methods: str) -> Callable[[Callable[Concatenate[HttpRequest, Acc
 def store_page(
     request: HttpRequest, access: Access, template: str, context: dict[str, Any], refusal: Refusal | None = None
 ) -> HttpResponse:
-    waiting = visible_proposals(access).filter(state__in=[State.PENDING, State.ACCEPTED])
+    waiting = visible_proposals(access).filter(state__in=WAITING)
     by_state = {"pending": 0, "accepted": 0} | dict(waiting.values_list("state").annotate(Count("state")))
     counts = {"Review": by_state["pending"], "Outside review": unseen_changes(access).count()}
     sections, tabs = navigation(access, getattr(request.resolver_match, "url_name", ""), counts)

@@ -14,14 +14,12 @@ from memoryreview.dreams.snapshot import Phase
 from memoryreview.errors import Invalid
 from memoryreview.review import evidence
 from memoryreview.review.drafts import Kind, Quote
-from memoryreview.review.models import Proposal
-from memoryreview.review.propose import WAITING
+from memoryreview.review.models import WAITING, Proposal
 from memoryreview.review.states import mark_stale, retire_out_of_date
 from memoryreview.sources.models import Source
 from memoryreview.sources.reading import ENDINGS
 from memoryreview.stores.access import Right
 from memoryreview.text.compiled import sources_of
-from memoryreview.text.index import Budget
 from memoryreview.wiki.connecting import connections
 from memoryreview.wiki.drafting import Drafter
 from memoryreview.wiki.extracting import Text
@@ -68,7 +66,7 @@ class Compilation:
         """Makes no more than `room` proposals, and leaves the other sources due."""
         self._run, self._room, self._store = run, room, run.access.store
         self._shelf = shelf = Shelf(self._store)
-        self._drafter = Drafter(self._store, shelf, Budget(run.policy.index_lines, run.policy.index_units))
+        self._drafter = Drafter(self._store, shelf, run.policy.index_budget)
         self._compiled: list[_Compiled] = []
         self._put_off = self.sources_read = 0
         self.proposals: list[Proposal] = []

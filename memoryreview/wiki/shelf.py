@@ -7,9 +7,8 @@ from dataclasses import dataclass
 from django.db.models import QuerySet
 
 from memoryreview import db
-from memoryreview.review.models import Proposal, State
+from memoryreview.review.models import WAITING, Proposal, State
 from memoryreview.review.plan import ideas_of
-from memoryreview.review.propose import WAITING
 from memoryreview.sources.models import Source
 from memoryreview.stores.current import heads
 from memoryreview.stores.models import Store, Version

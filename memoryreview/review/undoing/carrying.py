@@ -9,8 +9,8 @@ from memoryreview.audit.chain import record
 from memoryreview.errors import Conflict
 from memoryreview.review.checks import MAX_FILES, MAX_REASON, checked
 from memoryreview.review.drafts import Draft, FileChange, Kind
-from memoryreview.review.models import Proposal, State
-from memoryreview.review.propose import WAITING, earlier_twins, enqueue
+from memoryreview.review.models import WAITING, Proposal, State
+from memoryreview.review.propose import earlier_twins, enqueue
 from memoryreview.review.risk import as_changes
 from memoryreview.review.states import mark_stale, mark_undone
 from memoryreview.review.undoing.plans import Undo, withdrawal

@@ -9,15 +9,13 @@ from memoryreview import db
 from memoryreview.audit.models import digest
 from memoryreview.errors import Conflict, NotFound
 from memoryreview.review.deciders import require_decider, reviewable
-from memoryreview.review.models import Proposal, State, Turn
+from memoryreview.review.models import LANDED, Proposal, State, Turn
 from memoryreview.review.undoing.rewinding import File, Rewind, Step, file_of, step_of, steps_of
 from memoryreview.stores.access import Access, Right
 from memoryreview.stores.models import Cause, Version
 from memoryreview.stores.moments import changed_between, earlier_states
 from memoryreview.stores.writes import Write
 from memoryreview.text.merge import Outcome
-
-_LANDED = (State.APPLIED, State.REVERTED)
 
 
 @dataclass(frozen=True)
@@ -52,7 +50,7 @@ def revert_changeset(access: Access, changeset_id: str) -> Undo:
     if not (changeset := access.changesets().filter(id=changeset_id).first()):
         raise NotFound("There is no such changeset.")
     rewind = Rewind(access)
-    proposals = [*changeset.proposals.filter(state__in=_LANDED), *_as_left_by(changeset.id)]
+    proposals = [*changeset.proposals.filter(state__in=LANDED), *_as_left_by(changeset.id)]
     gone = {p.id for p in proposals if p.changeset_id == changeset.id and p.state == State.REVERTED}
     proposals = [proposal for proposal in proposals if proposal.id not in gone]
     if gone:
@@ -112,7 +110,7 @@ def restore_store(access: Access, moment: int) -> Undo:
 def _otherwise_at(access: Access, event: int) -> list[Proposal]:
     """Those that are in the files now and were not then, and the reverse."""
     turns = Turn.objects.filter(proposal=OuterRef("pk"), changeset__number__gt=event)
-    landed = access.store.proposals.filter(state__in=_LANDED).alias(
+    landed = access.store.proposals.filter(state__in=LANDED).alias(
         next=Subquery(turns.order_by("id").values("state")[:1])
     )
     # Turns alternate, so the first one since then left it as it was not.

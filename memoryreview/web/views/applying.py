@@ -26,12 +26,13 @@ def apply(request: HttpRequest, access: Access) -> HttpResponse:
             messages.info(request, "No file changed.")
             return redirect("review", access.store.id)
     plan = applying.preview(access)
+    changes = as_changes(plan.files)
     context = {
         "plan": plan,
         "losses": lost_facts(access, plan.files),
         "stale": [(proposal, plan.stale[proposal.id]) for proposal in plan.proposals if proposal.id in plan.stale],
-        "warnings": vanishing(access, as_changes(plan.files), replacing=True),
+        "warnings": vanishing(access, changes, replacing=True),
         "loads": loads(access, plan.files),
-        "diffs": [FileDiff(file.path, file.before, file.after, file.new_path) for file in plan.files],
+        "diffs": list(map(FileDiff.of_change, changes)),
     }
     return store_page(request, access, "review/apply.html", context, refusal)

@@ -26,7 +26,7 @@ def redo(request: HttpRequest, access: Access, proposal_id: str) -> HttpResponse
             refusal = error
     context = {
         "proposal": proposal,
-        "diffs": [FileDiff(c.path, c.base, c.after, c.new_path, c.patch) for c in (file.change for file in files)],
+        "diffs": [FileDiff.of_change(file.change) for file in files],
         "since": [FileDiff.under(file) for file in files if file.has_changed],
         "editing": list(zip(kept, typed or [file.start for file in kept], strict=False)),
         "deleting": [file.path for file in files if file.change.patch is None and file.head],

@@ -16,7 +16,7 @@ from memoryreview.review import queue
 from memoryreview.review.decide import add_comment, decide, discussion
 from memoryreview.review.deciders import authors
 from memoryreview.review.editing import accept_edited, since
-from memoryreview.review.models import OPEN, Proposal, State, Verdict
+from memoryreview.review.models import OPEN, WAITING, Proposal, State, Verdict
 from memoryreview.review.plan import ideas_of, out_of_date
 from memoryreview.stores.access import Access, Right
 from memoryreview.text.typed import as_edited
@@ -87,7 +87,7 @@ def _listed(request: HttpRequest, access: Access) -> QuerySet[Proposal]:
     if request.GET.get("list") in _LISTS:
         return visible.filter(state=request.GET["list"]).order_by("-number")
     just_rejected = Q(state=State.REJECTED, state_changed_at__gt=timezone.now() - _JUST_NOW)
-    return visible.filter(Q(state__in=[State.PENDING, State.ACCEPTED]) | just_rejected).order_by(*queue.RISKIEST_FIRST)
+    return visible.filter(Q(state__in=WAITING) | just_rejected).order_by(*queue.RISKIEST_FIRST)
 
 
 def _screen(
@@ -114,7 +114,7 @@ def _screen(
 
 def _details(request: HttpRequest, access: Access, current: Proposal) -> dict[str, Any]:
     (idea,) = ideas_of([current])
-    diffs = [FileDiff(c.path, c.base, c.after, c.new_path, c.patch) for c in idea.changes]
+    diffs = list(map(FileDiff.of_change, idea.changes))
     paths = current.changed_paths
     may_review = bool(paths) and all(access.allows(Right.DECIDE, path) for path in paths)
     may_decide = may_review and current.state in OPEN

@@ -9,8 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from memoryreview.errors import Conflict
-from memoryreview.review.models import Proposal
-from memoryreview.review.propose import WAITING
+from memoryreview.review.models import WAITING, Proposal
 from memoryreview.review.risk import as_changes, vanishing, warnings_for
 from memoryreview.review.undoing import plans
 from memoryreview.review.undoing.carrying import carry_out, withdraw_session
@@ -71,13 +70,13 @@ def _undo(
         undo = plan()
     except Conflict as error:
         return store_page(request, access, "history/undo.html", {"obstacle": error}, refusal and error)
-    page = Paginator(undo.files, 25).get_page(request.GET.get("page"))
     changes = as_changes(undo.files)
+    page = Paginator(changes, 25).get_page(request.GET.get("page"))
     context |= {
         "undo": undo,
         "page": page,
-        "diffs": [FileDiff(file.path, file.before, file.after, file.new_path) for file in page],
-        "warnings": vanishing(access, changes) + warnings_for(as_changes([f for f in page if f.after]), []),
+        "diffs": list(map(FileDiff.of_change, page)),
+        "warnings": vanishing(access, changes) + warnings_for([change for change in page if change.after], []),
     }
     return store_page(request, access, "history/undo.html", context, refusal)
 
