@@ -5,7 +5,7 @@ import secrets
 from contextlib import suppress
 from datetime import timedelta
 
-from django.db import OperationalError
+from django.db import DatabaseError
 from django.utils import timezone
 
 from memoryreview import db
@@ -91,8 +91,8 @@ def authenticate(authorization: str, api_key: str) -> Actor:
         raise Unauthenticated(f"This key is {key.ended}. Ask an admin for a new one.")
     if key.last_used_at is None or timezone.now() - key.last_used_at > _LAST_USE_STEP:
         key.last_used_at = timezone.now()
-        # A full disk must not stop reads.
-        with suppress(OperationalError), db.writing():
+        # A full disk, or a database that only reads, must not stop reads.
+        with suppress(DatabaseError), db.writing():
             db.update([key], "last_used_at")
     return key.actor
 

@@ -58,17 +58,32 @@ def writes(world, name):
     ]
 
 
+def database_of(world):
+    return world.installation.env["DATABASE_URL"].rpartition("/")[2]
+
+
+def manage(world, *statement):
+    server = world.installation.env["DATABASE_URL"].rpartition("/")[0]
+    with psycopg.connect(f"{server}/postgres", autocommit=True) as postgres:
+        postgres.execute(*statement)
+
+
+def cut_connections(world):
+    manage(
+        world, "SELECT pg_terminate_backend(pid, 60000) FROM pg_stat_activity WHERE datname = %s", [database_of(world)]
+    )
+
+
 @contextmanager
 def altered(world, change, undo):
     """Changes the database's settings, and cuts the server's connections."""
-    server, _, name = world.installation.env["DATABASE_URL"].rpartition("/")
-    with psycopg.connect(f"{server}/postgres", autocommit=True) as postgres:
-        postgres.execute(f'ALTER DATABASE "{name}" {change}')
-        postgres.execute("SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE datname = %s", [name])
-        try:
-            yield
-        finally:
-            postgres.execute(f'ALTER DATABASE "{name}" {undo}')
+    name = database_of(world)
+    manage(world, f'ALTER DATABASE "{name}" {change}')
+    cut_connections(world)
+    try:
+        yield
+    finally:
+        manage(world, f'ALTER DATABASE "{name}" {undo}')
 
 
 def metrics(world):
@@ -93,8 +108,13 @@ def test_every_door_answers_503_while_the_database_is_away_and_then_recovers(wor
     assert ("Traceback" in log, "django.request" in log, "until this passes" in log) == (False, False, True)
 
 
-def test_a_database_that_only_reads_refuses_writes_with_503_until_it_writes_again(world):
+def test_a_database_that_only_reads_answers_reads_and_refuses_writes_until_it_writes_again(world, request):
+    # A connection that has only read stays read-only, and would give the next test a 503.
+    request.addfinalizer(lambda: cut_connections(world))
+    never_used = {"x-api-key": world.installation.add_key("newcomer")}
     with altered(world, "SET default_transaction_read_only = on", "RESET ALL"):
+        assert world.client.get("/api/stores", headers=never_used).status_code == 200
+        assert {answer.status_code for answer in reads(world)} == {200}
         assert [answer.status_code for answer in writes(world, "refused")] == [503] * 3
     assert wait_for(lambda: all(answer.is_success for answer in writes(world, time.time_ns())), "writes")
 
@@ -109,6 +129,7 @@ def test_a_key_over_its_rate_gets_429_at_every_door_from_both_processes_together
     before, began = metrics(world), time.monotonic()
     with ThreadPoolExecutor(6) as pool:
         answers = list(pool.map(lambda door: door(), doors * 4 * RATE))
+    assert {answer.status_code for answer in answers} == {200, 429}
     let_through = sum(answer.status_code == 200 for answer in answers)
     assert RATE <= let_through <= RATE * (1 + time.monotonic() - began) + 2
     refused = {answer.url.path: answer for answer in answers if answer.status_code != 200}
@@ -155,9 +176,6 @@ def test_the_log_is_json_and_holds_no_text_path_search_key_or_token(world):
     client.get(f"/stores/{world.store}/files/{PRIVATE}.md")
     client.request(PRIVATE, f"/{PRIVATE}", headers={"host": f"{PRIVATE}.example"})
     with psycopg.connect(world.installation.env["DATABASE_URL"], autocommit=True) as database:
-        # A connection that is left from an earlier test may only read, and would answer 503.
-        others = "FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()"
-        database.execute(f"SELECT pg_terminate_backend(pid, 5000) {others}")
         # PostgreSQL's message for this quotes the whole row.
         database.execute("ALTER TABLE stores_version ADD CONSTRAINT broken CHECK (false) NOT VALID")
         assert [answer.status_code for answer in writes(world, "broken")] == [500, 500, 200]
