@@ -20,14 +20,14 @@ from memoryreview.stores.models import Changeset, Version
 from memoryreview.text.paths import as_path, as_prefix
 
 KINDS = {
-    "changes": ("changeset.", "change."),
+    "changes": ("changeset.", "change.", "file."),
     "proposals": ("proposals.",),
     "decisions": ("proposal.",),
     "dreams": ("dream.",),
     "sessions": ("session.", "sessions.", "source."),
     "access": ("grant.", "path.", "approvers."),
-    "settings": ("store.", "dreams.", "link."),
-    "redactions": ("text.", "version.", "versions."),
+    "settings": ("store.", "dreams.", "link.", "recheck.", "questions."),
+    "redactions": ("text.", "version.", "rows."),
 }
 """How the actions of each kind of event begin."""
 _NAMED = 3

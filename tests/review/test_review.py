@@ -3,6 +3,7 @@ import pytest
 from memoryreview.audit.actors import operator
 from memoryreview.errors import Conflict, Forbidden, Invalid, NotFound
 from memoryreview.review import apply as applying
+from memoryreview.review import timeline
 from memoryreview.review.decide import decide
 from memoryreview.review.drafts import Kind, Quote, Reliance
 from memoryreview.review.editing import accept_edited
@@ -12,6 +13,7 @@ from memoryreview.review.verify import verify_all
 from memoryreview.stores.access import open_store
 from memoryreview.stores.manage import configure
 from memoryreview.text.content import sha256
+from memoryreview.web.events import _SENTENCES
 from tests.support.cast import apply_accepted, converse, files, judge, put, suggest
 
 KEY = "ghp_" + "a1B2c3D4e5" * 3 + "f6G7h8"
@@ -163,3 +165,19 @@ def test_the_queue_is_riskiest_first(owner):
     suggest(owner, {"/a.md": "1\ntwo\n"}, "correction", Kind.CORRECTION)
     suggest(owner, {"/team/b.md": None}, "deletion", Kind.DUPLICATE)
     assert [proposal.title for proposal in pending(owner)] == ["deletion", "correction", "index"]
+
+
+def test_every_event_of_a_store_is_under_one_of_the_timelines_kinds():
+    of_people = (
+        "agent.",
+        "channel.",
+        "invitation.",
+        "key.",
+        "password.",
+        "person.",
+        "request.",
+        "second_factor.",
+        "sign_on.",
+    )
+    starts = tuple(start for starts in timeline.KINDS.values() for start in starts)
+    assert [action for action in _SENTENCES if action.startswith(starts) == action.startswith(of_people)] == []
