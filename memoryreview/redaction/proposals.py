@@ -9,7 +9,7 @@ from memoryreview import db
 from memoryreview.review.checks import gist_of
 from memoryreview.review.models import WAITING, Proposal, State
 from memoryreview.review.plan import ideas_of, out_of_date
-from memoryreview.review.states import mark_stale, move, settle_rivals
+from memoryreview.review.states import mark_stale, move
 from memoryreview.stores.access import Access
 from memoryreview.stores.models import Store
 from memoryreview.text.document import bare, bare_lines
@@ -75,4 +75,3 @@ def _reopen(proposal: Proposal) -> None:
     proposal.decision = proposal.earlier_approval = None
     proposal.state_reason = "Text was redacted from it after it was accepted, so it needs another look."
     move([proposal], State.PENDING)
-    settle_rivals(proposal)

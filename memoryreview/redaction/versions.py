@@ -79,7 +79,8 @@ def _erase(access: Access, version: Version, reason: str) -> None:
         # All of each, because any part may repeat the text. Who proposed and who decided stay.
         ids = _proposal_ids(version)
         eraser.empty(Proposal.objects.filter(id__in=ids))
-        move(list(Proposal.objects.filter(id__in=ids, state__in=OPEN)), State.STALE)
+        may_return = Q(state=State.SUPERSEDED, replacements=None)
+        move(list(Proposal.objects.filter(Q(state__in=OPEN) | may_return, id__in=ids)), State.STALE)
         for remarks in (Decision.objects, Comment.objects):
             eraser.empty(remarks.filter(proposal__in=ids))
         # No prefix covers "/", so they stay hidden from those who could not see the file.

@@ -8,7 +8,7 @@ from memoryreview.audit.models import by
 from memoryreview.errors import Conflict, Forbidden, Invalid
 from memoryreview.review.deciders import authors, decidable, reviewable
 from memoryreview.review.models import Comment, Decision, Proposal, State, Verdict
-from memoryreview.review.states import move, settle_rivals
+from memoryreview.review.states import move
 from memoryreview.stores.access import Access
 from memoryreview.text.content import check_label
 from memoryreview.text.secrets import mask
@@ -44,7 +44,6 @@ def decide(
         if verdict == Verdict.UNDO and proposal.state == State.PENDING and not has_approved:
             raise Conflict("There is no decision to take back.")
         stands = needs_two and (verdict == Verdict.ACCEPT or (verdict == Verdict.UNDO and has_approved))
-        was_accepted = proposal.state == State.ACCEPTED
         proposal.earlier_approval = others[-1] if stands and others else None
         proposal.decision = Decision(
             id=db.new_id("dec"),
@@ -58,8 +57,6 @@ def decide(
         )
         db.insert([proposal.decision])
         move([proposal], outcome)
-        if was_accepted != (outcome == State.ACCEPTED):
-            settle_rivals(proposal)
         details = {"proposal": proposal.id, "verdict": verdict, "bulk": bulk}
         record(store, access.actor, "proposal.decided", [proposal.decision], **details)
     return proposal

@@ -5,7 +5,7 @@ from memoryreview.audit.chain import record
 from memoryreview.errors import Conflict, Forbidden, Invalid
 from memoryreview.review.models import OPEN, WAITING, Proposal, State
 from memoryreview.review.queue import find_proposal
-from memoryreview.review.states import move, settle_rivals
+from memoryreview.review.states import move
 from memoryreview.stores.access import Access, Right
 
 
@@ -57,10 +57,7 @@ def require_approvers(access: Access, approvers: int) -> None:
         for proposal in waiting.select_related("decision", "earlier_approval") if approvers > 1 else ():
             if is_approved(proposal, approvers):
                 continue
-            was_accepted = proposal.state == State.ACCEPTED
             if proposal.decision and proposal.decision.actor_id in authors(proposal):
                 proposal.decision = None
             move([proposal], State.PENDING)
-            if was_accepted:
-                settle_rivals(proposal)
         record(store, access.actor, "approvers.set", approvers=approvers)

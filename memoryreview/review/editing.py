@@ -15,7 +15,7 @@ from memoryreview.review.models import OPEN, Proposal, State, Verdict
 from memoryreview.review.plan import ideas_of, out_of_date
 from memoryreview.review.propose import enqueue
 from memoryreview.review.risk import VANISHING, warnings_for
-from memoryreview.review.states import move, settle_rivals
+from memoryreview.review.states import move
 from memoryreview.stores.access import Access
 from memoryreview.stores.current import heads
 from memoryreview.stores.models import Version
@@ -134,9 +134,6 @@ def _replace(
     edited.replaces, edited.dream_id, edited.evidence_data = original, original.dream_id, original.evidence_data
     edited.question, edited.undoes = original.question, original.undoes
     enqueue(access, [edited])
-    was_accepted = original.state == State.ACCEPTED
     original.state_reason = f"{access.actor.name} edited it into proposal #{edited.number}."
     move([original], State.SUPERSEDED)
-    if was_accepted:
-        settle_rivals(original)
     return edited

@@ -13,7 +13,16 @@ from memoryreview.stores.models import Changeset
 
 
 def move(proposals: Sequence[Proposal], state: State) -> None:
-    """Saves the new state, with whatever reason, decision and changeset the caller has set. Needs the store's lock."""
+    """Saves the new state, with whatever reason, decision and changeset the caller has set. Needs the store's lock.
+
+    An answer that is accepted retires its rivals. They come back if it ceases to be, unless it was applied."""
+    answers = [p for p in proposals if p.question and (p.state == State.ACCEPTED) != (state == State.ACCEPTED)]
+    _save(proposals, state)
+    for answer in answers if state != State.APPLIED else ():
+        _settle_rivals(answer)
+
+
+def _save(proposals: Sequence[Proposal], state: State) -> None:
     for proposal in proposals:
         proposal.state, proposal.state_changed_at = state, timezone.now()
         proposal.revision += 1
@@ -21,13 +30,12 @@ def move(proposals: Sequence[Proposal], state: State) -> None:
     db.update(proposals, "state", "revision", "state_changed_at", "state_reason", *links)
 
 
-def settle_rivals(proposal: Proposal) -> None:
-    """Call it when the proposal has become accepted, or ceased to be."""
+def _settle_rivals(proposal: Proposal) -> None:
     accepted = proposal.state == State.ACCEPTED
     others = list(rivals(proposal).filter(state__in=OPEN if accepted else [State.SUPERSEDED]))
     for other in others:
         other.state_reason = f"Its rival, proposal #{proposal.number}, was accepted." if accepted else ""
-    move(others, State.SUPERSEDED if accepted else State.PENDING)
+    _save(others, State.SUPERSEDED if accepted else State.PENDING)
 
 
 def mark_undone(proposals: Sequence[Proposal], changeset: Changeset) -> None:
@@ -43,10 +51,7 @@ def mark_stale(access: Access, proposals: Sequence[Proposal], reasons: dict[str,
         with access.locked() as store:
             for proposal in stale:
                 proposal.state_reason = reasons[proposal.id]
-            answers = [proposal for proposal in stale if proposal.question and proposal.state == State.ACCEPTED]
             move(stale, State.STALE)
-            for proposal in answers:
-                settle_rivals(proposal)
             record(store, access.actor, "proposals.stale", proposals=[proposal.id for proposal in stale])
 
 

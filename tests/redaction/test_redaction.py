@@ -7,7 +7,7 @@ from memoryreview.errors import Forbidden, Invalid, NotFound
 from memoryreview.redaction.stores import delete_store
 from memoryreview.redaction.versions import redact_version
 from memoryreview.review.decide import decide
-from memoryreview.review.drafts import Quote
+from memoryreview.review.drafts import Kind, Quote
 from memoryreview.review.editing import accept_edited
 from memoryreview.review.models import Verdict
 from memoryreview.review.queue import pending, proposals_json
@@ -16,7 +16,7 @@ from memoryreview.stores.access import only_store, open_store
 from memoryreview.stores.manage import configure
 from memoryreview.worker.running import see_through
 from tests.redaction.holding import MARKER, tables_holding
-from tests.support.cast import apply_accepted, client_of, converse, files, put, suggest
+from tests.support.cast import apply_accepted, client_of, converse, files, judge, put, suggest
 
 
 def test_redacting_a_version_erases_what_was_copied_from_and_into_it(owner):
@@ -79,3 +79,17 @@ def test_an_output_store_is_only_read_by_its_agent_and_loses_its_copy_of_a_redac
     put(admin, {"/a.md": "clean"})
     redact_version(admin, version.id)
     assert (tables_holding(MARKER), files(output), verify_all(operator())) == ([], {"/b.md": "kept"}, [])
+
+
+def test_redacting_an_accepted_answer_reopens_its_rivals_but_none_that_was_erased(owner):
+    version = put(owner, {"/a.md": f"{MARKER}\n"}).versions[0]
+    put(owner, {"/b.md": "b\n"})
+    asked = {"kind": Kind.CONFLICT, "question": "Which?"}
+    accepted, erased, rival = (
+        suggest(owner, texts, **asked) for texts in ({"/a.md": "1"}, {"/a.md": "2"}, {"/b.md": "3"})
+    )
+    judge(owner, "accept", accepted)
+    put(owner, {"/a.md": "clean\n"})
+    redact_version(owner, version.id)
+    states = dict(owner.store.proposals.values_list("id", "state"))
+    assert states == {accepted.id: "stale", erased.id: "stale", rival.id: "pending"}
