@@ -13,6 +13,7 @@ from django.db.migrations.executor import MigrationExecutor
 
 from memoryreview.jobs.locks import alone_everywhere
 from memoryreview.operations.encoding import require_utf8
+from memoryreview.operations.tables import refuse_later_release
 from memoryreview.text.hidden import HIDDEN, code_point
 
 store_option = click.option("--store", required=True, metavar="S", help="The store's name or id.")
@@ -37,6 +38,7 @@ def prepare_database() -> None:
 
 def _needs_migrating() -> bool:
     executor = MigrationExecutor(connection)
+    refuse_later_release(executor.loader)
     return bool(executor.migration_plan(executor.loader.graph.leaf_nodes()))
 
 

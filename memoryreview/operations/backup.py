@@ -23,7 +23,15 @@ from memoryreview.audit.actors import Actor
 from memoryreview.errors import Conflict, Invalid
 from memoryreview.home import secret_key_is_given
 from memoryreview.operations import archive
-from memoryreview.operations.tables import LEFT_OUT, Migration, Table, columns_of, read_rows, tables_after, unknown_to
+from memoryreview.operations.tables import (
+    LEFT_OUT,
+    Migration,
+    Table,
+    columns_of,
+    read_rows,
+    refuse_later_release,
+    tables_after,
+)
 
 FORMAT = 1
 
@@ -67,8 +75,7 @@ def back_up(actor: Actor, stream: IO[bytes]) -> Taken:
         applied = sorted(loader.applied_migrations)
         if not applied:
             raise Invalid("There is no installation here to back up. Check MEMORYREVIEW_HOME and DATABASE_URL.")
-        if unknown := unknown_to(loader, applied):
-            raise Invalid(f"The database has migration {unknown[0]}, from a later release. Back it up with that one.")
+        refuse_later_release(loader)
         taken = Taken(timezone.now())
         key = "" if secret_key_is_given() else settings.SECRET_KEY
         release = version("memoryreview")

@@ -10,6 +10,7 @@ from django.db.migrations.loader import MigrationLoader
 from django.db.models.functions import Cast
 
 from memoryreview import db
+from memoryreview.errors import Invalid
 
 Migration = tuple[str, str]
 Table = type[models.Model]
@@ -29,6 +30,15 @@ def tables_after(loader: MigrationLoader, migrations: Collection[Migration]) -> 
 
 def unknown_to(loader: MigrationLoader, migrations: Collection[Migration]) -> list[str]:
     return sorted(".".join(key) for key in migrations if key not in loader.graph.nodes)
+
+
+def refuse_later_release(loader: MigrationLoader) -> None:
+    """This one would misread its rows, or write some that it cannot use."""
+    if unknown := unknown_to(loader, loader.applied_migrations):
+        raise Invalid(
+            f"The database has migration {unknown[0]}, from a later release. "
+            "Use that release, or restore an earlier backup into an empty database."
+        )
 
 
 def columns_of(table: Table) -> dict[str, "models.Field[Any, Any]"]:

@@ -226,9 +226,10 @@ def test_a_later_release_restores_and_migrates_it_and_a_job_that_was_running_fin
     )
     status = f"SELECT status, former_step FROM jobs_job WHERE id = '{job['id']}'"
     assert sql(target, status) == [("running", "dream")]
-    assert "from a later release" in target.attempt("backup", target.folder / "next").stderr
+    for command in (["backup", target.folder / "next"], ["verify"], ["worker"]):
+        assert "from a later release" in target.attempt(*command).stderr
     assert [path.name for path in target.folder.iterdir() if "next" in path.name or "partial" in path.name] == []
-    with running([*COMMAND, "worker"], env=target.env):
+    with running([sys.executable, "-c", AS_LATER_RELEASE, "worker"], env=target.env, cwd=target.folder):
         wait_for(lambda: sql(target, status) == [("completed", "dream")], "the dream")
 
 
