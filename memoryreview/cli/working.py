@@ -12,7 +12,7 @@ from memoryreview.jobs.locks import let_go_when_frozen
 
 
 @click.command()
-@click.option("--concurrency", default=2, type=click.IntRange(1), show_default=True, help="Jobs at once, with Redis.")
+@click.option("--concurrency", default=2, type=click.IntRange(1), show_default=True, help="Jobs at once.")
 @click.option("--folders", is_flag=True, help="With PostgreSQL: the linked folders are on this machine, so sync them.")
 @click.option("--parent", type=int, hidden=True)
 def worker(concurrency: int, folders: bool, parent: int | None) -> None:
@@ -33,10 +33,10 @@ def worker(concurrency: int, folders: bool, parent: int | None) -> None:
     else:
         from memoryreview.worker import embedded
 
-        # Exiting by exception hands a running job back to the queue at once.
+        # Exiting by exception hands running jobs back to the queue at once.
         for stop in (signal.SIGINT, signal.SIGTERM):
             signal.signal(stop, lambda *_: sys.exit(0))
-        embedded.work(is_restarted=bool(parent))
+        embedded.work(concurrency, is_restarted=bool(parent))
 
 
 @click.command()

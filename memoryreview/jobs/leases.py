@@ -92,8 +92,12 @@ class Lease:
             logger.exception("Job %s failed", self.job.id)
             self._update(**_ended(Status.FAILED, "An unexpected error; the server's log has the details."))
         except BaseException:
-            self._update(status=Status.PENDING, lease_until=None)
+            self.hand_back()
             raise
+
+    def hand_back(self) -> None:
+        """So that the next worker need not wait for the lease to run out."""
+        self._update(status=Status.PENDING, lease_until=None)
 
     def report(self, step: str, done: int, total: int) -> None:
         is_new_step, self._progress = step != self._progress[0], (step, done, total)

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from functools import cache
 
 from memoryreview.errors import Refusal
+from memoryreview.jobs.leases import OUTAGE
 from memoryreview.jobs.locks import leads
 from memoryreview.mirrors.folder_links import project_of, sync_notes, sync_transcripts
 from memoryreview.mirrors.models import Link
@@ -71,6 +72,11 @@ def _repeat(kind: str, step: Callable[[Link], object], seconds: float) -> None:
                     step(link)
                 except (Refusal, OSError) as error:
                     logger.info("Link %s: %s", link.id, error)
+                except OUTAGE:
+                    raise
+                except Exception:
+                    # Otherwise it would hold up every link after it, round after round.
+                    logger.exception("Link %s will be tried again", link.id)
         except Exception as error:
             recover("Links", error)
             time.sleep(TRANSCRIPT_SECONDS)

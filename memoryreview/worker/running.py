@@ -31,11 +31,14 @@ _WORK = {Dream.KIND: _dream, Batch.KIND: run_batch, Upload.KIND: run_upload}
 
 def run_job(job_id: str) -> bool:
     """False if the job is not to be had: finished, running elsewhere, or behind another in its lane."""
-    if not (lease := Lease.claim(job_id)):
-        return False
+    if lease := Lease.claim(job_id):
+        run_claimed(lease)
+    return bool(lease)
+
+
+def run_claimed(lease: Lease) -> None:
     lease.run(_WORK[lease.job.kind])
     discard_finished_uploads()
-    return True
 
 
 def see_through(job: Job) -> None:
