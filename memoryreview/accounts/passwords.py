@@ -19,7 +19,11 @@ from memoryreview.audit.actors import Actor
 from memoryreview.audit.chain import record
 from memoryreview.errors import Invalid, NotFound, TooMany
 
-GUESSES = Limit("password", 10, timedelta(minutes=15))
+_WINDOW = timedelta(minutes=15)
+GUESSES = Limit("password", 10, _WINDOW)
+"""At one name from one place, which therefore cannot use up the name's own count."""
+AT_ONE_NAME = Limit("password by name", 50, _WINDOW)
+FROM_ONE_NETWORK = Limit("password by network", 100, _WINDOW)
 _RESET_MAILS = Limit("reset mail", 3, timedelta(hours=1))
 
 logger = logging.getLogger(__name__)
@@ -30,22 +34,26 @@ class _ResetTokens(PasswordResetTokenGenerator):
         return f"{super()._make_hash_value(user, timestamp)} {user.epoch}"
 
 
-def check_password(name: str, password: str, browser: str = "") -> User:
-    """`browser` is the `browser_mark` of one that has signed in before.
+def check_password(name: str, password: str, network: str, browser: str = "") -> User:
+    """`network` is where the try comes from, and `browser` the `browser_mark` of one that has signed in before.
 
-    Guesses count by name and never by address, which behind a proxy is everybody's. A browser that has signed in
-    under the name has a count of its own, so a stranger's guesses do not lock its owner out.
+    Such a browser has a count of its own and is held to no other, so no stranger's guesses lock its owner out.
     """
     name = User.normalize_username(name.strip())[:200]
     named = User.objects.filter(username__iexact=name).first()
-    whose = [name.lower()]
-    if named:
-        whose = [named.id, named.password, browser if browser.startswith(browser_mark(named, "")) else ""]
-    left = GUESSES.spend(*whose)
+    # With the password's hash, so that a new password starts afresh.
+    whose = [named.id, named.password] if named else [name.lower()]
+    if named and browser.startswith(browser_mark(named, "")):
+        counts = {GUESSES: [*whose, browser]}
+    else:
+        counts = {FROM_ONE_NETWORK: [network], GUESSES: [*whose, network], AT_ONE_NAME: whose}
+    left = {limit: limit.spend(*key) for limit, key in counts.items()}
     if person := authenticate(username=name, password=password):
-        GUESSES.forgive(*whose)
+        for limit, key in counts.items():
+            limit.refund(*key)
+        GUESSES.forgive(*counts[GUESSES])
         return person
-    if named and not left:
+    if named and 0 in (left[GUESSES], left.get(AT_ONE_NAME)):
         note_throttled(named)
     raise Invalid("That name and password do not match.")
 

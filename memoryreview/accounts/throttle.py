@@ -35,3 +35,8 @@ class Limit:
     def forgive(self, *whose: str) -> None:
         with db.writing():
             Tally.objects.filter(key=digest(self.name, whose)).update(count=0)
+
+    def refund(self, *whose: str) -> None:
+        """Gives back one try, and forgives none of the others."""
+        with db.writing():
+            Tally.objects.filter(key=digest(self.name, whose), count__gt=0).update(count=F("count") - 1)

@@ -1,8 +1,11 @@
 """The last steps of every way in: the second factor if there is one, then the session."""
 
+import re
 import secrets
 import time
+from contextlib import suppress
 from datetime import timedelta
+from ipaddress import IPv6Address, ip_address, ip_network
 from typing import Any, cast
 
 from allauth.account.adapter import DefaultAccountAdapter
@@ -64,7 +67,20 @@ def sign_in(request: HttpRequest, person: User, way: str, then: str = "") -> Htt
 
 def by_password(request: HttpRequest, name: str) -> User:
     browser = request.get_signed_cookie(_BROWSER_COOKIE, "") or ""
-    return check_password(name, request.POST.get("password", ""), browser)
+    return check_password(name, request.POST.get("password", ""), _network(request), browser)
+
+
+def _network(request: HttpRequest) -> str:
+    """Behind a proxy, the address that the proxy added. One machine can have a whole /64 of IPv6."""
+    forwarded = request.headers.get("X-Forwarded-For", "").rpartition(",")[2] if settings.PUBLIC_URL else ""
+    for said in (forwarded.strip(), request.META.get("REMOTE_ADDR", "")):
+        with suppress(ValueError):
+            # Some proxies add the port.
+            address = ip_address(re.sub(r"^\[|\](:\d+)?$|(?<=\.)(\d+):\d+$", r"\2", said))
+            if isinstance(address, IPv6Address):
+                return str(address.ipv4_mapped or ip_network((address, 64), strict=False))
+            return str(address)
+    return ""
 
 
 def prove_it_is_them(request: HttpRequest) -> None:

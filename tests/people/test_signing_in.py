@@ -1,3 +1,4 @@
+from dataclasses import replace
 from datetime import timedelta
 
 import pytest
@@ -6,6 +7,7 @@ from django.core.cache import cache
 from django.test import Client
 from django.utils import timezone
 
+from memoryreview.accounts import passwords
 from memoryreview.accounts.models import Tally
 from memoryreview.accounts.passwords import reset_path
 from memoryreview.accounts.people import add_person
@@ -42,6 +44,39 @@ def test_a_strangers_guesses_lock_out_neither_others_nor_the_owners_browser(pat)
     assert (who(log_in("sam")), who(log_in("pat", client=own))) == ("sam", "pat")
     Tally.objects.update(until=timezone.now())
     assert who(log_in("pat")) == "pat"
+
+
+@pytest.fixture
+def low_limits(monkeypatch):
+    for name, tries in (("GUESSES", 2), ("AT_ONE_NAME", 4), ("FROM_ONE_NETWORK", 3)):
+        monkeypatch.setattr(passwords, name, replace(getattr(passwords, name), tries=tries))
+
+
+def status_from(address, name, password="guess", **headers):
+    return log_in(name, password, Client(REMOTE_ADDR=address, **headers)).answer.status_code
+
+
+def test_one_address_cannot_lock_a_person_out_and_many_cannot_guess_without_end(pat, low_limits):
+    own = log_in("pat")
+    assert [status_from("192.0.2.1", "pat") for _ in range(6)] == [200] * 2 + [429] * 4
+    assert status_from("192.0.2.2", "pat", PASSWORD) == 302
+    assert [status_from(f"192.0.2.{n}", "pat") for n in (3, 4, 5)] == [200, 200, 429]
+    assert log_in("pat", client=own).answer.status_code == 302
+
+
+def test_one_network_cannot_try_endless_names_and_signing_in_neither_counts_nor_helps(pat, low_limits):
+    assert [status_from("2001:db8::1", "pat", PASSWORD) for _ in range(4)] == [302] * 4
+    tries = [("a", "guess"), ("b", "guess"), ("pat", PASSWORD), ("c", "guess"), ("d", "guess")]
+    assert [status_from(f"2001:db8::{n}", *each) for n, each in enumerate(tries)] == [200, 200, 302, 200, 429]
+    assert status_from("2001:db8:1::1", "e") == 200
+
+
+@pytest.mark.parametrize(("public_url", "from_elsewhere"), [("", 429), ("http://localhost", 200)])
+def test_only_a_proxys_own_word_on_the_address_is_taken(db, low_limits, settings, public_url, from_elsewhere):
+    settings.PUBLIC_URL = public_url
+    one_place = ["192.0.2.1", "198.51.100.1, 192.0.2.1:5000", "[::ffff:192.0.2.1]:5001", "198.51.100.2,192.0.2.1"]
+    answers = [status_from("127.0.0.1", said, HTTP_X_FORWARDED_FOR=said) for said in (*one_place, "192.0.2.2")]
+    assert answers == [200, 200, 200, 429, from_elsewhere]
 
 
 def test_changing_a_password_takes_the_old_one_and_ends_other_sessions(pat):
