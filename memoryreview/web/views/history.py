@@ -23,7 +23,7 @@ _EVENTS = 50
 def events(request: HttpRequest, access: Access) -> HttpResponse:
     typed = {name: request.GET.get(name, "").strip() for name in ("actor", "path", "kind", "session")}
     filters = timeline.Filters(
-        **typed, since=time_in(request, "since", day_ends=False), until=time_in(request, "until")
+        **typed, since=time_in(request, "since", at_its_end=False), until=time_in(request, "until")
     )
     found = timeline.events(access, filters)
     if "after" in request.GET:

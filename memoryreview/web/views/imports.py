@@ -20,7 +20,7 @@ from memoryreview.mirrors.uploads import MAX_UPLOAD_BYTES, start_upload, upload_
 from memoryreview.stores.access import Access, visible_stores
 from memoryreview.stores.manage import create_store
 from memoryreview.text.content import check_text
-from memoryreview.text.frontmatter import moment_meant
+from memoryreview.web.moments import moment_in
 from memoryreview.web.pages import actor_of, form_page, one, store_page, store_view
 from memoryreview.web.receiving import Receiver
 
@@ -97,7 +97,7 @@ def progress(request: HttpRequest, access: Access, upload_id: str) -> HttpRespon
 
 @store_view("GET")
 def export(request: HttpRequest, access: Access) -> FileResponse:
-    moment = moment_meant(request.GET["at"]) if request.GET.get("at") else None
+    moment = moment_in(request, access, "at").time if request.GET.get("at") else None
     archive = tempfile.TemporaryFile(dir=settings.HOME)  # noqa: SIM115  (the response closes it)
     name = export_zip(access, archive, moment)
     archive.seek(0)
