@@ -14,7 +14,7 @@ from memoryreview.mirrors.sources import from_disk
 from memoryreview.stores.access import Access, find_store
 from memoryreview.stores.manage import find_or_create_store
 from memoryreview.text.counting import counted
-from memoryreview.text.frontmatter import moment_meant
+from memoryreview.text.moments import moment_meant
 from memoryreview.transcripts.sessions import oldest_first, session_json, visible_sessions
 from memoryreview.wiki.importing import Imported, import_documents
 

@@ -1,12 +1,11 @@
 """Reads a note's YAML front matter. It is never written back, so its bytes stay as they are."""
 
 import re
-from datetime import UTC, datetime, time
+from datetime import UTC, datetime
 
 import yaml
 from dateutil import parser
 
-from memoryreview.errors import Invalid
 from memoryreview.text.document import Document
 
 _FIELD = re.compile(r"^[ \t]*([\w-]+):[ \t]*(.*(?:\n(?![ \t]*[\w-]+:)[ \t]+.*)*)", re.MULTILINE)
@@ -53,10 +52,3 @@ def one_day(stamp: str) -> datetime | None:
         return None
     moment = readings.pop()
     return None if readings else moment.replace(tzinfo=moment.tzinfo or UTC)
-
-
-def moment_meant(typed: str) -> datetime:
-    """UTC unless it names a zone. A day alone means its end."""
-    if not (moment := one_day(typed)):
-        raise Invalid(f"{typed[:50]!r} does not name one moment. Write it like 2026-03-01 or 2026-03-01T14:30+01:00.")
-    return moment if ":" in typed else datetime.combine(moment, time.max, moment.tzinfo)
