@@ -4,7 +4,6 @@ import json
 import logging
 from collections.abc import Iterable
 from http import HTTPStatus
-from typing import Any
 from wsgiref.types import StartResponse, WSGIEnvironment
 
 import msgspec
@@ -12,7 +11,7 @@ from django.conf import settings
 from django.db import close_old_connections
 
 from memoryreview.errors import Invalid, Refusal, TooLarge
-from memoryreview.operations.outages import Unavailable, weather
+from memoryreview.operations.outages import weather
 from memoryreview.operations.traffic import admit
 from memoryreview.text.nesting import check_nesting
 
@@ -54,14 +53,7 @@ def _answer(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable
     # The `mcp` package takes longer to import than the rest of the server, and many installations never use it.
     from memoryreview.mcp.bridge import answer
 
-    # The package would send a tool's outage as a 200, so the status waits until the tool has run.
-    outages: list[Unavailable] = environ.setdefault("memoryreview.outages", [])
-    started: list[Any] = []
-    chunks = answer(actor, body, environ, lambda *start: started.extend(start))  # type: ignore[arg-type]
-    if outages:
-        raise outages[0]
-    start_response(*started)
-    return chunks
+    return answer(actor, body, environ, start_response)
 
 
 def _refuse(refusal: Refusal, start_response: StartResponse) -> Iterable[bytes]:
