@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence, Sized
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
-from datetime import UTC, datetime
+from datetime import datetime
 from functools import cache, lru_cache, wraps
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any, Generic, ParamSpec, TypeVar, cast
@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, Any, Generic, ParamSpec, TypeVar, cast
 from django.conf import settings
 from django.core.exceptions import EmptyResultSet
 from django.db import connection, connections, models, transaction
+from django.db.backends.sqlite3.base import Database
 from django.db.models.base import ModelState
 from django.db.models.query import get_related_populators
 
@@ -45,6 +46,16 @@ class OrderedText(_TextField):
 
     def db_type(self, connection: Any) -> str:
         return 'text COLLATE "C"' if connection.vendor == "postgresql" else "text"
+
+
+class Lines(models.Aggregate):
+    """Texts joined by newlines, in no particular order."""
+
+    function = "STRING_AGG"
+    template = "%(function)s(%(expressions)s, '\n')"
+
+    def as_sqlite(self, compiler: Any, connection: Any, **extra: Any) -> Any:
+        return self.as_sql(compiler, connection, function="GROUP_CONCAT", **extra)
 
 
 @contextmanager
@@ -160,9 +171,10 @@ class _Compiled(Generic[M]):
         self.names = [columns[at].target.attname for at in compiler.klass_info["select_fields"]]
         self.related = get_related_populators(compiler.klass_info, compiler.select, "default")  # type: ignore[call-arg]
         self.converters = [
-            (at, in_utc if isinstance(column.output_field, models.DateTimeField) else convert, column)
+            (at, convert, column)
             for at, (converters, column) in compiler.get_converters(columns).items()
             for convert in converters
+            if not isinstance(column.output_field, models.DateTimeField)
         ]
         assert not queryset.query.annotation_select
 
@@ -194,9 +206,15 @@ class _Compiled(Generic[M]):
         return found
 
 
-def in_utc(moment: Any, *_: object) -> Any:
-    """For a moment that `fetch` gave: SQLite's come without a zone."""
-    return moment and datetime.combine(moment, moment.time(), UTC)
+def _moment(stored: bytes) -> datetime | None:
+    try:
+        return datetime.fromisoformat(stored.decode() + "Z")
+    except ValueError:
+        return None
+
+
+# In place of Django's, which leaves the zone to a slower, second step that `fetch` does not take.
+Database.register_converter("datetime", _moment)
 
 
 @cache

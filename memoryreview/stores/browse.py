@@ -26,6 +26,12 @@ def files_under(access: Access, prefix: str = "/", after: str = "") -> QuerySet[
     return _files_between(access, *_bounds(prefix, after))
 
 
+def paths_under(access: Access, prefix: str) -> list[str]:
+    """In order. They come as one text, which is several times quicker than a row for each."""
+    joined = files_under(access, prefix).aggregate(paths=db.Lines("path"))["paths"]
+    return sorted(joined.split("\n")) if joined else []
+
+
 def _bounds(prefix: str, after: str) -> tuple[str, str]:
     check_text(after, "The cursor")
     return max(prefix := as_prefix(prefix), after), prefix_end(prefix)
@@ -47,9 +53,16 @@ def versions_of(access: Access, memory_id: str) -> QuerySet[Version]:
 def memory_at(access: Access, path: str) -> str:
     """The id of the file that is or last was at this path."""
     check_path(path)
+    for memory in _now_at(access, path):
+        return memory.id
     for version in _last_at(access, path):
         return version.memory_id
     raise NotFound(f"There has been no file at {path}.")
+
+
+@db.prepared
+def _now_at(access: Access, path: str) -> QuerySet[Memory]:
+    return access.memories().filter(path=path).only("id")
 
 
 @db.prepared

@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from memoryreview import db
 from memoryreview.stores.models import Store, Version
-from memoryreview.text.paths import ancestors, prefix_end
+from memoryreview.text.paths import ancestors
 
 
 def heads(store: Store, paths: Collection[str]) -> dict[str, Version]:
@@ -17,14 +17,17 @@ def heads(store: Store, paths: Collection[str]) -> dict[str, Version]:
 
 
 def paths_near(store: Store, paths: Collection[str]) -> set[str]:
-    """Paths in use, among them all that could clash with one of these."""
-    if not paths:
-        return set()
-    in_use = "SELECT path FROM stores_memory WHERE store_id = %s AND path"
-    span = [min(paths), max(prefix_end(path + "/") for path in paths)]
-    found = db.fetch(f"{in_use} >= %s AND path < %s", [store.id, *span])
-    for folders in db.chunks(list({folder for path in paths for folder in ancestors(path)})):
-        found += db.fetch(f"{in_use} IN ({db.marks(folders)})", [store.id, *folders])
+    """The paths in use that clash with one of these: the same, those of its folders, and all under it."""
+    found = []
+    for chunk in db.chunks(list(paths), 1000):
+        places = {place for path in chunk for place in (path, *ancestors(path))}
+        # CROSS JOIN has SQLite look up each range, whatever it takes their number to be.
+        found += db.fetch(
+            f"WITH wanted (place) AS (VALUES {', '.join(['(%s)'] * len(chunk))}) SELECT path FROM wanted"
+            " CROSS JOIN stores_memory WHERE store_id = %s AND path > (place || '/') AND path < (place || '0')"
+            f" UNION ALL SELECT path FROM stores_memory WHERE store_id = %s AND path IN ({db.marks(places)})",
+            [*chunk, store.id, store.id, *places],
+        )
     return {path for (path,) in found}
 
 

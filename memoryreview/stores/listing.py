@@ -10,11 +10,12 @@ from memoryreview.text.content import check_text
 from memoryreview.text.paths import check_path, prefix_end
 
 _PATHS_PER_SCAN = 200
-# Newest first, so that a file's earliest path is the one that a dict keeps.
+# Newest first, so that a file's earliest path is the one that a dict keeps. A redacted version has no path.
 _RENAMES = (
     "SELECT later.memory_id, earlier.path FROM stores_version later"
     " JOIN stores_version earlier ON earlier.id = later.previous_id"
-    " WHERE later.store_id = %s AND later.number > %s AND later.path <> earlier.path ORDER BY later.number DESC"
+    " WHERE later.store_id = %s AND later.number > %s AND earlier.path NOT IN (later.path, '')"
+    " ORDER BY later.number DESC"
 )
 
 

@@ -36,7 +36,7 @@ def files_where(access: Access, where: str, values: Sequence[object], *, with_co
         f" WHERE memory.store_id = %s AND {where}",
         [access.store.id, *values],
     )
-    return [File._make((db.in_utc(row[0]), db.in_utc(row[1]), *row[2:])) for row in rows]
+    return list(map(File._make, rows))
 
 
 def read_memory(access: Access, memory_id: str, *, with_content: bool = True) -> File:

@@ -2,20 +2,29 @@
 
 import re
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils import timezone
 
 from memoryreview.stores.access import Access
 from memoryreview.stores.models import Changeset, Operation, Version
 from memoryreview.text.content import check_label
 
-SEARCHED_AT_ONCE = 10_000
+SEARCHED_AT_ONCE = 5000
+_CLOCK_SKEW = timedelta(hours=1)
 
 
 def moment_at(access: Access, time: datetime) -> int:
     earlier = Changeset.objects.filter(store=access.store, created_at__lte=time).order_by("-created_at")
     return earlier.values_list("version_count", flat=True).first() or 0
+
+
+def moments_around(access: Access, since: datetime | None, until: datetime | None) -> tuple[int, int]:
+    """A version of that time comes after the first, and no later than the second. Its own time has no index."""
+    opened, now = access.store.created_at, timezone.now()
+    first = moment_at(access, since - _CLOCK_SKEW) if since and since > opened else 0
+    return first, moment_at(access, until + _CLOCK_SKEW) if until and until < now else access.store.version_count
 
 
 def latest_at(versions: QuerySet[Version], moment: int) -> QuerySet[Version]:

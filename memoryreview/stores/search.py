@@ -17,9 +17,12 @@ MAX_RESULTS = 100
 
 @dataclass(frozen=True)
 class Hit:
-    path: str
+    version: Version
     snippet: str
-    sha256: str
+
+    @property
+    def path(self) -> str:
+        return self.version.path
 
 
 def search(access: Access, typed: str, prefix: str = "/", limit: int = DEFAULT_RESULTS) -> list[Hit]:
@@ -36,9 +39,10 @@ def search(access: Access, typed: str, prefix: str = "/", limit: int = DEFAULT_R
         return []
     found, stems = _texts(access.store.id, numbers), list(map(stem, terms))
     found.sort(key=lambda version: numbers.index(version.number))
-    return [Hit(version.path, snippet(version.content, stems), version.sha256) for version in found]
+    return [Hit(version, snippet(version.content, stems)) for version in found]
 
 
 @db.prepared
 def _texts(store_id: str, numbers: list[int]) -> QuerySet[Version]:
-    return Version.objects.filter(store=store_id, number__in=numbers).only("number", "path", "sha256", "content")
+    found = Version.objects.filter(store=store_id, number__in=numbers)
+    return found.only("store", "number", "memory", "path", "sha256", "origins", "content")

@@ -29,8 +29,8 @@ def version_json(version: Version, *, with_content: bool = False) -> dict[str, A
         "size": version.size,
         "version_id": version.id,
         "operation": version.operation,
-        "created_at": version.created_at.isoformat(),
-        "written_at": version.written_at and version.written_at.isoformat(),
+        "created_at": version.created_at,
+        "written_at": version.written_at,
         "author": {"kind": version.actor_kind, "name": version.actor_name},
         "redacted": bool(version.redacted_at),
     } | ({"content": version.content if version.sha256 else None} if with_content else {})
@@ -41,7 +41,7 @@ def change_json(version: Version) -> dict[str, Any]:
     moved = {"path": before.path, "new_path": version.path} if before and before.path != version.path else {}
     return {
         "path": version.path,
-        "before_sha256": before and before.sha256,
+        "before_sha256": (before and before.sha256) or None,
         "after_sha256": version.sha256 or None,
     } | moved
 

@@ -8,8 +8,7 @@ from typing import Any
 from memoryreview import db
 from memoryreview.stores import browse
 from memoryreview.stores.access import Access
-from memoryreview.stores.current import heads
-from memoryreview.stores.models import Cause, Store
+from memoryreview.stores.models import Cause, Store, Version
 from memoryreview.stores.search import search
 from memoryreview.stores.shapes import version_json
 from memoryreview.trust.disputes import waiting_on
@@ -18,18 +17,18 @@ from memoryreview.trust.standings import Standing, as_written, weakest
 from memoryreview.trust.units import origins_of
 
 _OPENING = 40
-_AT_A_GLANCE = (
-    "SELECT head.path, head.origins, c.cause, head.actor_kind,"
-    " EXISTS (SELECT 1 FROM trust_recheck r WHERE r.memory_id = head.memory_id)"
-    " OR EXISTS (SELECT 1 FROM trust_check k WHERE k.memory_id = head.memory_id AND k.supported + k.contradicted > 0)"
-    f" OR EXISTS ({waiting_on('head.store_id', 'head.path')})"
-    " FROM stores_version head JOIN stores_changeset c ON c.id = head.changeset_id WHERE head.id"
+_UNEVENTFUL = (
+    "SELECT head.id, c.cause, head.actor_kind"
+    " FROM stores_version head JOIN stores_changeset c ON c.id = head.changeset_id"
+    " WHERE NOT EXISTS (SELECT 1 FROM trust_recheck r WHERE r.memory_id = head.memory_id) AND NOT EXISTS"
+    " (SELECT 1 FROM trust_check k WHERE k.memory_id = head.memory_id AND k.supported + k.contradicted > 0)"
+    f" AND NOT EXISTS ({waiting_on('head.store_id', 'head.path')})"
 )
 
 
 def read_with_standing(access: Access, path: str) -> dict[str, Any]:
     head = browse.read_file(access, path)
-    if not (told := _at_a_glance(access.store, "= %s", [head.id]).get(path)):
+    if not (told := _at_a_glance(access.store, [head]).get(head.id)):
         (passages,) = rate(access.store, [head])
         told = _told(passages, passages)
     return version_json(head, with_content=True) | told
@@ -38,27 +37,25 @@ def read_with_standing(access: Access, path: str) -> dict[str, Any]:
 def search_with_standing(access: Access, typed: str, prefix: str, limit: int) -> list[dict[str, Any]]:
     if not (hits := search(access, typed, prefix, limit)):
         return []
-    store, snippets = access.store, {hit.path: hit.snippet for hit in hits}
-    live = f"IN (SELECT head_id FROM stores_memory WHERE store_id = %s AND path IN ({db.marks(snippets)}))"
-    told = _at_a_glance(store, live, [store.id, *snippets])
-    if others := list(heads(store, snippets.keys() - told.keys()).values()):
-        for head, passages in zip(others, rate(store, others), strict=True):
-            shown = _shown(passages, snippets[head.path])
-            told[head.path] = _told(shown[:1] or passages, shown)
-    return [{"path": h.path, "snippet": h.snippet, "sha256": h.sha256} | told[h.path] for h in hits if h.path in told]
+    told = _at_a_glance(access.store, [hit.version for hit in hits])
+    if others := [hit for hit in hits if hit.version.id not in told]:
+        for hit, passages in zip(others, rate(access.store, [hit.version for hit in others]), strict=True):
+            shown = _shown(passages, hit.snippet)
+            told[hit.version.id] = _told(shown[:1] or passages, shown)
+    return [{"path": h.path, "snippet": h.snippet, "sha256": h.version.sha256} | told[h.version.id] for h in hits]
 
 
-def _at_a_glance(store: Store, which: str, values: Sequence[str]) -> dict[str, dict[str, Any]]:
-    """The files whose lines all came in one way, with nothing said of them since. Their text need not be read."""
-    rows = [row for *row, is_eventful in db.fetch(f"{_AT_A_GLANCE} {which}", values) if not is_eventful]
-    numbers = {path: {int(run.partition("x")[0]) for run in origins.split()} for path, origins, *_ in rows}
-    known = origins_of(store.id, set().union(*numbers.values()))
+def _at_a_glance(store: Store, heads: Sequence[Version]) -> dict[str, dict[str, Any]]:
+    """By id, those whose lines all came in one way, with nothing said of them since. Their text need not be read."""
+    numbers = {head.id: {int(run.partition("x")[0]) for run in head.origins.split()} for head in heads}
+    rows = db.fetch(f"{_UNEVENTFUL} AND head.id IN ({db.marks(numbers)})", list(numbers))
+    known = origins_of(store.id, set().union(*(numbers[row[0]] for row in rows)))
     told = {}
-    for path, _, cause, actor_kind in rows:
-        ways = {(known[number].cause, known[number].actor_kind) for number in numbers[path]} or {(cause, actor_kind)}
+    for head_id, *own in rows:
+        ways = [(known[number].cause, known[number].actor_kind) for number in numbers[head_id]] or [tuple(own)]
         standings = {None if way[0] == Cause.APPLY else as_written(*way) for way in ways}
         if len(standings) == 1 and (standing := standings.pop()):
-            told[path] = {"standing": standing.value}
+            told[head_id] = {"standing": standing.value}
     return told
 
 

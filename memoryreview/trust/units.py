@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import NamedTuple
 
 from memoryreview import db
@@ -37,7 +37,7 @@ def origins_of(store_id: str, numbers: Collection[int]) -> dict[int, Origin]:
             f" WHERE v.store_id = %s AND v.number IN ({db.marks(chunk)})",
             [store_id, *chunk],
         ):
-            found[rest[0]] = Origin(min(written or created, created).replace(tzinfo=UTC), *rest)
+            found[rest[0]] = Origin(min(written or created, created), *rest)
     return found
 
 

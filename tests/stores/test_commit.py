@@ -3,10 +3,13 @@ import pytest
 from memoryreview.audit.actors import operator
 from memoryreview.errors import Forbidden, Invalid, NotFound
 from memoryreview.stores.access import find_store, open_store
+from memoryreview.stores.browse import memory_at
 from memoryreview.stores.commit import PathTaken, PreconditionFailed, commit
+from memoryreview.stores.current import paths_near
 from memoryreview.stores.lineage import line_origins
 from memoryreview.stores.manage import create_store
 from memoryreview.stores.models import Cause
+from memoryreview.stores.shapes import change_json
 from memoryreview.stores.writes import Write
 from memoryreview.text.content import sha256
 from tests.support.cast import files, put
@@ -116,3 +119,21 @@ def test_the_limit_on_files_refuses_only_commits_that_grow_the_store(owner, sett
     with pytest.raises(Invalid, match="at most 1 "):
         put(owner, {"/e.md": "e"})
     assert files(owner) == {"/a.md": "changed", "/d.md": "d"}
+
+
+def test_looking_for_clashes_reads_no_file_that_merely_sorts_between(owner):
+    put(owner, dict.fromkeys(["/a", "/b.md", "/m.md", "/m/n/o.md", "/m0", "/z/y.md"], ""))
+    assert paths_near(owner.store, ["/a/new.md", "/m", "/z/z.md"]) == {"/a", "/m/n/o.md"}
+
+
+def test_a_path_has_the_history_of_the_file_that_is_there_now(owner):
+    staying = put(owner, {"/new.md": "new", "/a.md": "old"}).versions[0]
+    commit(owner, [Write("/new.md", sha256("new"), "new", "/a.md"), Write("/a.md", sha256("old"), None)], Cause.EDIT)
+    assert memory_at(owner, "/a.md") == staying.memory_id
+
+
+def test_a_file_that_comes_back_had_no_hash_before(owner):
+    put(owner, {"/a.md": "one"})
+    (gone,) = put(owner, {"/a.md": None}).versions
+    (back,) = commit(owner, [Write("/a.md", None, "one", memory_id=gone.memory_id)], Cause.RESTORE).versions
+    assert change_json(back) == {"path": "/a.md", "before_sha256": None, "after_sha256": sha256("one")}

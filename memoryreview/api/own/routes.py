@@ -85,7 +85,7 @@ def _stretch(stretch: Stretch) -> dict[str, Any]:
         "line": stretch.start + 1,
         "lines": stretch.lines,
         "version_id": version.id,
-        "created_at": version.created_at.isoformat(),
+        "created_at": version.created_at,
         "author": {"kind": version.actor_kind, "name": version.actor_name},
         "session_id": version.session_id or None,
         "proposal": proposal and _landing(proposal),

@@ -14,6 +14,7 @@ from memoryreview.errors import NotFound
 from memoryreview.redaction.versions import redact_version
 from memoryreview.stores.access import Access, open_store
 from memoryreview.stores.models import Operation, Version
+from memoryreview.stores.moments import moments_around
 
 _Number = Annotated[int, Meta(ge=1, le=2**62)]
 _SHOWN = (
@@ -34,8 +35,10 @@ class _Filters(PagedWithView):
 
 def page(request: KeyedRequest, store_id: str) -> Json:
     access, asked = open_store(request.actor, store_id), query(request, _Filters)
-    filters = (asked.memory_id, asked.operation, asked.session_id, asked.api_key_id, asked.after(_Number))
     span = created(gte=asked.since, lte=asked.until)
+    first, last = moments_around(access, span.get("created_at__gte"), span.get("created_at__lte"))
+    before = asked.after(_Number) or last + 1
+    filters = (asked.memory_id, asked.operation, asked.session_id, asked.api_key_id, first, before)
     # There are no service accounts here.
     found = (
         [] if asked.service_account_id else _newest(access, *filters, limit=asked.limit + 1, full=asked.full, **span)
@@ -45,10 +48,11 @@ def page(request: KeyedRequest, store_id: str) -> Json:
 
 @db.prepared
 def _newest(access: Access, *filters: object, limit: int, full: bool, **span: datetime) -> QuerySet[Version]:
-    names = ("memory_id", "operation", "session_id", "actor_key", "number__lt")
-    found = access.versions().filter(
-        **{name: value for name, value in zip(names, filters, strict=True) if value}, **span
-    )
+    names = ("memory_id", "operation", "session_id", "actor_key", "number__gt", "number__lt")
+    wanted = {name: value for name, value in zip(names, filters, strict=True) if value}
+    found = access.versions().filter(**wanted, **span)
+    if "session_id" in wanted:
+        found = found.filter(session_id__gt="")  # The condition of the index by session.
     return found.only(*_SHOWN, *["content"] * full).order_by("-number")[:limit]
 
 

@@ -1,8 +1,13 @@
 """What a running server cannot show: its queries, and a dream that no worker has taken yet."""
 
+from datetime import timedelta
+
 import pytest
+from django.utils import timezone
 
 from memoryreview.dreams.control import start_dream
+from memoryreview.redaction.versions import redact_version
+from memoryreview.stores.models import Store
 from memoryreview.worker.running import run_job
 from tests.support.cast import converse, put
 
@@ -74,3 +79,28 @@ def test_a_dream_started_from_the_pages_is_listed_too(admin, http):
     started = start_dream(admin)
     (listed,) = http.get("/v1/dreams").json()["data"]
     assert (listed["id"], listed["model"]["id"], listed["inputs"][1]["session_ids"]) == (started.id, "local", [])
+
+
+def test_a_file_whose_past_is_redacted_during_paging_is_not_skipped(admin, http, store_url):
+    *_, old = put(admin, {"/a.md": "", "/b.md": "secret"}).versions
+    page = http.get(f"{store_url}/memories?limit=1").json()["next_page"]
+    put(admin, {"/b.md": "clean"})
+    redact_version(admin, old.id)
+    assert [file["path"] for file in http.get(f"{store_url}/memories", {"page": page}).json()["data"]] == ["/b.md"]
+
+
+def test_versions_are_found_by_time_though_the_clock_was_set_back(admin, http, store_url, monkeypatch):
+    start = timezone.now() - timedelta(days=9)
+    Store.objects.update(created_at=start)
+    with monkeypatch.context() as clock:
+        for minutes in (0, 1000, 990, 1010, 2000):
+            clock.setattr(timezone, "now", lambda minutes=minutes: start + timedelta(minutes=minutes))
+            put(admin, {f"/{minutes}": ""})
+
+    def found(**minutes):
+        bounds = {f"created_at[{name}]": start + timedelta(minutes=count) for name, count in minutes.items()}
+        listed = http.get(f"{store_url}/memory_versions", {name: at.isoformat() for name, at in bounds.items()})
+        return [int(version["path"][1:]) for version in listed.json()["data"]]
+
+    assert (found(gte=995), found(lte=995), found(gte=990, lte=1000)) == ([2000, 1010, 1000], [990, 0], [990, 1000])
+    assert (found(lte=-100), found(gte=10**6), len(found(gte=-(10**9), lte=10**9))) == ([], [], 5)
