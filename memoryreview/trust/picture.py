@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 
 from django.db.models import Count, F, Q, QuerySet, Sum
 from django.utils import timezone
@@ -11,16 +12,17 @@ from memoryreview import db
 from memoryreview.audit.models import Event
 from memoryreview.review.models import WAITING, Mention
 from memoryreview.stores.access import Access
+from memoryreview.stores.keeping import kept
 from memoryreview.stores.models import Store, Version
 from memoryreview.trust.disputes import KINDS
 from memoryreview.trust.models import Counted, Tally
 from memoryreview.trust.rating import rate
-from memoryreview.trust.standings import Standing
+from memoryreview.trust.standings import NEVER_REVIEWED, Standing
 
 # One look counts this much at most, since writers wait for it.
 _FILES_AT_ONCE = 1000
 _BYTES_AT_ONCE = 500_000
-_ON_QUOTES = (Standing.BACKED, Standing.OBSERVED, Standing.SUPPORTED, Standing.DUE, Standing.DISPUTED)
+_ON_QUOTES = set(Standing) - {Standing.AUTHORED, *NEVER_REVIEWED}
 
 
 @dataclass(frozen=True)
@@ -41,12 +43,21 @@ class Picture:
     def passages(self) -> int:
         return sum(share.passages for share in self.shares)
 
+    def files(self, standing: Standing) -> int:
+        return sum(share.files for share in self.shares if share.standing == standing)
+
 
 def picture(access: Access) -> Picture:
-    is_complete = _count_some(access)
-    sums = _tallies(access).values_list("standing").annotate(total=Sum("passages"), files=Count("*"))
-    found = {standing: counts for standing, *counts in sums}
-    return Picture([Share(standing, *found[standing]) for standing in Standing if standing in found], is_complete)
+    def shares() -> list[Share]:
+        sums = _tallies(access).values_list("standing").annotate(total=Sum("passages"), files=Count("*"))
+        found = {standing: counts for standing, *counts in sums}
+        return [Share(standing, *found[standing]) for standing in Standing if standing in found]
+
+    if not (state := _settled(access.store)):
+        with access.locked() as store:
+            _count_some(store)
+            state = _settled(store)
+    return Picture(kept(access, shares, "shares", *state) if state else shares(), bool(state))
 
 
 def files_with(access: Access, standing: Standing) -> QuerySet[Tally]:
@@ -68,31 +79,35 @@ def _expire(tallies: QuerySet[Tally]) -> None:
     tallies.update(expires_at=timezone.now())
 
 
-def _count_some(access: Access) -> bool:
-    """True when nothing is left to count."""
-    expired = Tally.objects.filter(store=access.store, expires_at__isnull=False)
+def _expiring(store: Store) -> QuerySet[Tally]:
+    return Tally.objects.filter(store=store, expires_at__isnull=False)
+
+
+def _settled(store: Store) -> tuple[str, datetime | None] | None:
+    """What the tallies depend on: the latest event, and the next expiry. None while some are still to be counted."""
     now_at = Q(event_number=F("store__chain_length"), version_number=F("store__version_count"))
-    is_current = Counted.objects.filter(now_at, store=access.store).exists()
-    if is_current and not expired.filter(expires_at__lte=timezone.now()).exists():
-        return True
-    with access.locked() as store:
-        counted = Counted.objects.filter(store=store).first() or Counted(store=store)
-        _follow_review(store, counted)
-        current = Version.objects.filter(memory__head=F("id")).values_list("id", "size", "number")
-        newer = list(current.filter(store=store, number__gt=counted.version_number).order_by("number")[:_FILES_AT_ONCE])
-        again = expired.filter(expires_at__lte=timezone.now()).values("memory__head")[:_FILES_AT_ONCE]
-        waiting = [*newer, *current.filter(id__in=again)]
-        taken = list(_at_once(waiting))
-        _count(store, db.select(Version, f"id IN ({db.marks(taken)})", taken) if taken else [])
-        is_past_newer = len(newer) <= len(taken) and len(newer) < _FILES_AT_ONCE
-        counted.version_number = store.version_count if is_past_newer else waiting[len(taken) - 1][2]
-        counted.event_number = store.chain_length
-        counted.save()
-        return is_past_newer and not expired.filter(expires_at__lte=timezone.now()).exists()
+    event = Counted.objects.filter(now_at, store=store).values_list("store__chain_head", flat=True).first()
+    expiry = _expiring(store).order_by("expires_at").values_list("expires_at", flat=True).first()
+    return None if event is None or (expiry and expiry <= timezone.now()) else (event, expiry)
+
+
+def _count_some(store: Store) -> None:
+    counted = Counted.objects.filter(store=store).first() or Counted(store=store)
+    _follow_review(store, counted)
+    current = Version.objects.filter(memory__head=F("id")).values_list("id", "size", "number")
+    newer = list(current.filter(store=store, number__gt=counted.version_number).order_by("number")[:_FILES_AT_ONCE])
+    again = _expiring(store).filter(expires_at__lte=timezone.now()).values("memory__head")[:_FILES_AT_ONCE]
+    waiting = [*newer, *current.filter(id__in=again)]
+    taken = list(_at_once(waiting))
+    _count(store, db.select(Version, f"id IN ({db.marks(taken)})", taken) if taken else [])
+    is_past_newer = len(newer) <= len(taken) and len(newer) < _FILES_AT_ONCE
+    counted.version_number = store.version_count if is_past_newer else waiting[len(taken) - 1][2]
+    counted.event_number = store.chain_length
+    counted.save()
 
 
 def _follow_review(store: Store, counted: Counted) -> None:
-    """A dispute begins or ends when a proposal joins or leaves the queue, and a quote can be erased or disowned."""
+    """A dispute begins or ends when a proposal joins or leaves the queue, and a quote's source can change or go."""
     if counted.event_number == store.chain_length:
         return
     waiting = set(store.proposals.filter(state__in=WAITING, kind__in=KINDS).values_list("id", flat=True))
@@ -101,7 +116,8 @@ def _follow_review(store: Store, counted: Counted) -> None:
         _expire(Tally.objects.filter(memory__in=store.memories.filter(path__in=paths)))
     counted.waiting = sorted(waiting)
     since = Event.objects.filter(chain_id=store.id, number__gt=counted.event_number)
-    if counted.event_number and since.filter(Q(action__contains="redact") | Q(action__startswith="session.")).exists():
+    of_quotes = Q(action__contains="redact") | Q(action__startswith="session.") | Q(action__startswith="source.")
+    if counted.event_number and since.filter(of_quotes).exists():
         _expire(Tally.objects.filter(store=store, standing__in=_ON_QUOTES))
 
 

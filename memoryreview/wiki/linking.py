@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 
 from memoryreview.stores.access import Access, Right
 from memoryreview.text.links import NAMED, name_key
@@ -88,10 +88,10 @@ class FileLinks:
         return sorted(as_written(target) for target, path in self.resolved.items() if path is None)
 
 
-def around(access: Access, files: Q) -> list[Row]:
-    """The files' own references, the links that could lead to them, and the names that either could mean."""
+def _around(access: Access, path: str) -> list[Row]:
+    """The file's own references, the links that could lead to it, and the names that either could mean."""
     visible = visible_references(access)
-    own = visible.filter(files)
+    own = visible.filter(path=path)
     names, both = (own.filter(role__in=roles).values("key") for roles in ([Role.NAME], [Role.NAME, Role.LINK]))
     parts = (own, visible.filter(role=Role.NAME, key__in=both), visible.filter(role=Role.LINK, key__in=names))
     first, *others = (part.values_list("role", "key", "path", "target") for part in parts)
@@ -100,7 +100,7 @@ def around(access: Access, files: Q) -> list[Row]:
 
 
 def links_of(access: Access, path: str) -> FileLinks:
-    rows = around(access, Q(path=path))
+    rows = _around(access, path)
     targets = Targets(access, ((key, named) for role, key, named, _ in rows if role == Role.NAME))
     found = [
         (source, target, targets.resolve(source, key, target))

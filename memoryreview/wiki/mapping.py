@@ -1,21 +1,21 @@
 """The map of a store or of one folder: what links to what, which files nothing leads to, and which links are dead."""
 
+from bisect import bisect_left, bisect_right
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from heapq import nlargest
-from typing import cast
+from itertools import filterfalse
 
-from django.core.cache import cache
-
-from memoryreview.audit.models import digest
-from memoryreview.stores.access import Access, Right, under
-from memoryreview.text.paths import INDEX_PATH
-from memoryreview.wiki.linking import Targets, around, as_written, visible_references
+from memoryreview import db
+from memoryreview.stores.access import Access, under
+from memoryreview.stores.browse import paths_under
+from memoryreview.stores.keeping import kept
+from memoryreview.text.paths import INDEX_PATH, prefix_end
+from memoryreview.wiki.linking import Targets, as_written, visible_references
 from memoryreview.wiki.models import Role
 
 MAX_PLACES = 60
-# The map of a store with more files is kept for a few minutes, or until a file changes.
-_WORTH_KEEPING = 5000
 
 
 @dataclass
@@ -52,47 +52,68 @@ class Map:
 
 def map_of(access: Access, folder: str = "/") -> Map:
     """Links from outside the folder count too."""
-    if access.store.memory_count < _WORTH_KEEPING:
-        return _draw(access, folder)
-    key = digest(access.store.id, access.store.version_count, access.prefixes(Right.READ), folder)
-    return cast(Map, cache.get_or_set(f"map:{key}", lambda: _draw(access, folder)))
+    return kept(access, lambda: _draw(access, folder), "map", access.store.version_count, folder)
 
 
 def _draw(access: Access, folder: str) -> Map:
-    everything = visible_references(access).values_list("role", "key", "path", "target")
-    rows = list(everything) if folder == "/" else around(access, under(folder))
-    name, link = Role.NAME.value, Role.LINK.value
-    targets = Targets(access, ((key, path) for role, key, path, _ in rows if role == name))
-    edges, dead = set(), []
-    for _, key, source, target in (row for row in rows if row[0] == link):
+    """A large store has far more files than can be drawn, so little here is done for each of them."""
+    with db.reading():
+        files = paths_under(access, folder)
+        edges, dead = _links(access, folder, set(files))
+    incoming = Counter(path for _, path in edges)
+    # Agents load the index without being led to it.
+    orphans = [path for path in filterfalse(incoming.__contains__, files) if not path.endswith(INDEX_PATH)]
+
+    def place_of(path: str) -> str:
+        return path[: path.find("/", len(folder)) + 1] or path if len(files) > MAX_PLACES else path
+
+    sizes, seen = {}, 0
+    while seen < len(files):
+        place = place_of(files[seen])
+        sizes[place] = _count(files, place)
+        seen += sizes[place]
+    drawn = nlargest(MAX_PLACES, sizes, lambda p: (p.endswith(INDEX_PATH), sizes[p], incoming.get(p, 0), p))
+    broken = [source for source, _ in dead]
+    places = [
+        Place(path, sizes[path], orphans=_count(orphans, path), dead=_count(broken, path))
+        for path in sorted(drawn, key=_reading_order)
+    ]
+    at = {place.path: position for position, place in enumerate(places)}
+    for source, path in edges:
+        if (to := at.get(place_of(path))) is not None and (start := at.get(place_of(source))) != to:
+            places[to].incoming += 1
+            if start is not None:
+                places[start].leads_to.add(to)
+    inside = sum(source.startswith(folder) for source, _ in edges)
+    return Map(places, len(files) - sum(place.files for place in places), len(files), inside, orphans, dead)
+
+
+def _links(access: Access, folder: str, files: set[str]) -> tuple[set[tuple[str, str]], list[tuple[str, str]]]:
+    """Those that lead from one file to another, and the folder's dead ones in order."""
+    visible = visible_references(access).values_list("path", "key", "target")
+    # Every row has a key. Asking for one leads SQLite to the index by role.
+    links = visible.filter(role=Role.LINK, key__gt="")
+    if folder != "/":
+        own = visible.filter(under(folder))
+        links = own.filter(role=Role.LINK).union(links.filter(key__in=own.filter(role=Role.NAME).values("key")))
+    edges = {(source, target) for source, _, target in links if target in files and target != source}
+    loose = [link for link in links if link[2] not in files]
+    names = visible_references(access).filter(role=Role.NAME).values_list("key", "path")
+    keys = db.chunks(list({key for _, key, _ in loose}))
+    targets, dead = Targets(access, (name for chunk in keys for name in names.filter(key__in=chunk))), []
+    for source, key, target in loose:
         if path := targets.resolve(source, key, target):
             if path != source:
                 edges.add((source, path))
         elif source.startswith(folder) and targets.is_dead(target):
             dead.append((source, as_written(target)))
-    incoming = Counter(path for _, path in edges)
-    files = [path for path in targets.paths if path.startswith(folder)]
-    # Agents load the index without being led to it.
-    orphans = sorted(path for path in files if path not in incoming and not path.endswith(INDEX_PATH))
+    return edges, sorted(dead)
 
-    is_large = len(files) > MAX_PLACES
-    place_of = {path: path[: path.find("/", len(folder)) + 1] or path if is_large else path for path in files}
-    sizes = Counter(place_of.values())
-    drawn = nlargest(MAX_PLACES, sizes, lambda p: (p.endswith(INDEX_PATH), sizes[p], incoming.get(p, 0), p))
-    places = [Place(path, sizes[path]) for path in sorted(drawn, key=_reading_order)]
-    at = {place.path: position for position, place in enumerate(places)}
-    position = {path: at[place] for path, place in place_of.items() if place in at}
-    for source, path in edges:
-        if (to := position.get(path)) is not None and (start := position.get(source)) != to:
-            places[to].incoming += 1
-            if start is not None:
-                places[start].leads_to.add(to)
-    for path in filter(position.__contains__, orphans):
-        places[position[path]].orphans += 1
-    for path in (source for source, _ in dead if source in position):
-        places[position[path]].dead += 1
-    inside = sum(source in place_of for source, _ in edges)
-    return Map(places, len(files) - len(position), len(files), inside, orphans, sorted(dead))
+
+def _count(paths: Sequence[str], place: str) -> int:
+    """How many of these sorted paths are the file, or lie in the folder."""
+    end = bisect_left(paths, prefix_end(place)) if place.endswith("/") else bisect_right(paths, place)
+    return end - bisect_left(paths, place)
 
 
 def _reading_order(path: str) -> tuple[str, bool, str]:

@@ -1,6 +1,7 @@
 import re
 from datetime import timedelta
 
+import msgspec
 import pytest
 from django.utils import timezone
 
@@ -129,7 +130,7 @@ def test_agents_get_standing_beside_the_same_text(owner, agent):
     assert (read["content"], read["standing"]) == (text, "imported")
     runs = [(run["first_line"], run["standing"]) for run in read["passages"]]
     assert runs == [(3, "imported"), (4, "backed"), (5, "reviewed")]
-    assert TOOLS["read_memory"].call(client.key.actor, {"path": "/a.md"}) == read
+    assert msgspec.to_builtins(TOOLS["read_memory"].call(client.key.actor, {"path": "/a.md"})) == read
     assert client.get("/api/file", store | {"path": "/empty.md"}).json()["standing"] == "imported"
     (hit,) = client.get("/api/search", store | {"q": "thursdays"}).json()["results"]
     assert (hit["standing"], hit["passages"]) == ("backed", read["passages"][1:])
@@ -196,3 +197,15 @@ def test_a_reason_keeps_back_a_proposal_that_the_reader_may_not_see(owner, membe
     )
     page = client_of(member("auditor", "/a/")).get(f"/stores/{owner.store.id}/files/a/x.md").text
     assert "Backed by a quote" in page and "The lesson" not in page and "secret releases" not in page
+
+
+def test_a_kept_picture_follows_writes_and_the_clock_and_is_no_one_elses(admin, owner, member, monkeypatch):
+    monkeypatch.setattr("memoryreview.stores.keeping._FEWEST_FILES", 0)
+    imported(admin, {"/a/x.md": "One.\n", "/b/y.md": "Two.\n"}, ago(days=1))
+    set_interval(owner, "/a/x.md", 2)
+    assert (counts(owner), counts(member("auditor", "/b/"))) == ({"imported": 2}, {"imported": 1})
+    put(owner, {"/c.md": "Three.\n"})
+    assert counts(owner) == {"imported": 2, "authored": 1}
+    later = ago(days=-2)
+    monkeypatch.setattr("django.utils.timezone.now", lambda: later)
+    assert counts(owner) == {"imported": 1, "authored": 1, "due": 1}

@@ -101,7 +101,7 @@ def test_evidence_is_shown_in_its_document_and_links_to_the_passage(owner):
 
 
 def test_a_kept_map_is_neither_out_of_date_nor_someone_elses(owner, member, monkeypatch):
-    monkeypatch.setattr("memoryreview.wiki.mapping._WORTH_KEEPING", 0)
+    monkeypatch.setattr("memoryreview.stores.keeping._FEWEST_FILES", 0)
     limited = member("auditor", "/team/")
     for texts, counts in ((NOTES, [6, 3]), ({"/team/new.md": ""}, [7, 4])):
         put(owner, texts)

@@ -1,3 +1,4 @@
+from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
@@ -40,11 +41,16 @@ def overview(request: HttpRequest, access: Access) -> HttpResponse:
     ]
     asked = request.GET.get("standing")
     shown = Standing(asked) if asked in Standing.values else whole.shares[-1].standing if whole.shares else None
+    page = None
+    if shown:
+        pages = Paginator(files_with(access, shown), _FILES_PER_PAGE)
+        pages.count = whole.files(shown)
+        page = pages.get_page(request.GET.get("page"))
     context = {
         "picture": whole,
         "bars": bars(rows, whole=whole.passages),
         "shown": shown,
-        "page": shown and paged(request, files_with(access, shown), _FILES_PER_PAGE),
+        "page": page,
         "check": visible_dreams(access).filter(mode=Mode.CHECK).select_related("totals").first(),
         "effects": effects(access, list(applied_fixes(access)[:_FIXES_SHOWN])) if whole.is_complete else (),
     }
