@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from itertools import accumulate, groupby
 from typing import Literal
 
@@ -60,21 +61,18 @@ def compare(before: str, after: str, patch: Patch | None = None) -> Diff:
     edits = (patch or Patch.between(before, after)).ordered()
     diff = Diff(notes=_notes(old, new, edits))
     at = shift = 0
+    # Where 100 KB holds tens of thousands of lines, most of them are the same.
+    whole = cache(lambda line: [(False, bare(line))])
 
     def unchanged(end: int, below_change: bool, above_change: bool) -> None:
-        rows = [Row("same", line + 1, line + shift + 1, [(False, old.bare_lines[line])]) for line in range(at, end)]
+        rows = [Row("same", line + 1, line + shift + 1, whole(old.lines[line])) for line in range(at, end)]
         if len(rows) > 1 + below_change + above_change:
             lead, tail = below_change * _context(rows), above_change * _context(rows[::-1])
-            rows = fold(rows, lead, tail)
+            if len(rows) > lead + tail + 1:
+                show(rows[:lead])
+                diff.blocks.append(Block(rows[lead : len(rows) - tail], folded=True))
+                rows = rows[len(rows) - tail :]
         show(rows)
-
-    def fold(rows: list[Row], lead: int, tail: int) -> list[Row]:
-        """Returns the rows that are still to be shown."""
-        if len(rows) > lead + tail + 1:
-            show(rows[:lead])
-            diff.blocks.append(Block(rows[lead : len(rows) - tail], folded=True))
-            return rows[len(rows) - tail :]
-        return rows
 
     def show(rows: list[Row], trail: Trail = ()) -> None:
         if rows:
@@ -85,7 +83,9 @@ def compare(before: str, after: str, patch: Patch | None = None) -> Diff:
 
     for edit in edits:
         unchanged(edit.start, bool(diff.blocks), above_change=True)
-        removed, added = _changed(old.bare_lines[edit.start : edit.end], [bare(line) for line in edit.lines], deadline)
+        removed, added = list(map(whole, old.lines[edit.start : edit.end])), list(map(whole, edit.lines))
+        if removed and added and time.time() < deadline:
+            _mark_words(removed, added, deadline)
         above = edit.start if removed else edit.start - 1
         show(
             [Row("removed", edit.start + step + 1, None, spans) for step, spans in enumerate(removed)]
@@ -106,8 +106,9 @@ def _context(rows: Sequence[Row]) -> int:
 def _notes(old: Document, new: Document, edits: Sequence[Edit]) -> list[str]:
     if not old.lines or not new.lines:
         return []
+    as_long = (edit for edit in edits if edit.end - edit.start == len(edit.lines))
     endings = old.newline != new.newline or any(
-        old.bare_lines[edit.start : edit.end] == tuple(map(bare, edit.lines)) for edit in edits
+        old.bare_lines[edit.start : edit.end] == tuple(map(bare, edit.lines)) for edit in as_long
     )
     notes = {
         "Line endings change.": endings,
@@ -117,11 +118,10 @@ def _notes(old: Document, new: Document, edits: Sequence[Edit]) -> list[str]:
     return [note for note, holds in notes.items() if holds]
 
 
-def _changed(old: Sequence[str], new: Sequence[str], deadline: float) -> tuple[list[list[Span]], list[list[Span]]]:
-    removed, added = [[(False, line)] for line in old], [[(False, line)] for line in new]
+def _mark_words(removed: list[list[Span]], added: list[list[Span]], deadline: float) -> None:
+    old, new = ([spans[0][1] for spans in side] for side in (removed, added))
     for i, j in _alike(old, new, deadline):
         removed[i], added[j] = _words(old[i], new[j], deadline)
-    return removed, added
 
 
 def _alike(old: Sequence[str], new: Sequence[str], deadline: float) -> Iterator[tuple[int, int]]:
