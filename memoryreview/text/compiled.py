@@ -4,7 +4,7 @@ import re
 from urllib.parse import quote, unquote
 
 from memoryreview.text import frontmatter
-from memoryreview.text.document import Document
+from memoryreview.text.document import Document, bare_lines
 
 SCHEME = "source:"
 QUOTED_FROM = "Quoted from "
@@ -40,5 +40,5 @@ def sources_of(document: Document) -> list[str]:
 
 def quotes_on(text: str) -> list[str]:
     """Without their citations."""
-    lines = (line[2:].rstrip() for line in text.split("\n") if line.startswith("> "))
+    lines = (line[2:].rstrip() for line in bare_lines(text) if line.startswith("> "))
     return list(filter(None, (re.sub(r"(?: — |^From )\[[^\[\]]*\]\(source:[^()]*\):?$", "", line) for line in lines)))

@@ -6,6 +6,8 @@ from functools import cached_property
 
 BOM = "\ufeff"
 _LINE = re.compile(r"[^\n]*\n")
+_ANY_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)")
+_FIRST_ENDS_IN_CR = re.compile(r"[^\r\n]*+\r++(?!\n)")
 _HEADING = re.compile(r" {0,3}(#{1,6})[ \t]+(\S.*)")
 _UNDERLINE = re.compile(r" {0,3}(=+|--+)[ \t]*$")
 _FENCE = re.compile(r"\s*(`{3,}(?!.*`)|~{3,})")
@@ -18,9 +20,20 @@ def bare(line: str) -> str:
     return line.removesuffix("\n").removesuffix("\r")
 
 
+def _has_cr_lines(text: str) -> bool:
+    """A carriage return alone ends lines only in a file whose first line ends so. Elsewhere it is a stray character."""
+    return "\r" in text and _FIRST_ENDS_IN_CR.match(text) is not None
+
+
+def with_lf(text: str) -> str:
+    """The same lines, each ending in a line feed."""
+    plain = text.replace("\r\n", "\n")
+    return plain.replace("\r", "\n") if _has_cr_lines(text) else plain
+
+
 def bare_lines(text: str) -> list[str]:
     """What `Document.bare_lines` gives, several times faster, for where nothing else is needed."""
-    lines = text.removeprefix(BOM).replace("\r\n", "\n").split("\n")
+    lines = with_lf(text.removeprefix(BOM)).split("\n")
     return lines if lines[-1] else lines[:-1]
 
 
@@ -36,6 +49,9 @@ class Document:
     @classmethod
     def parse(cls, text: str) -> "Document":
         body = text.removeprefix(BOM)
+        if _has_cr_lines(body):
+            open_end = not body.endswith(("\r", "\n"))
+            return cls(tuple(_ANY_LINE.findall(body + "\r" * open_end)), text.startswith(BOM), open_end)
         open_end = bool(body) and not body.endswith("\n")
         if open_end:
             body += "\r\n" if body.endswith("\r") or "\r\n" in body else "\n"
@@ -52,7 +68,7 @@ class Document:
 
     @property
     def newline(self) -> str:
-        return "\r\n" if self.lines and self.lines[0].endswith("\r\n") else "\n"
+        return self.lines[0][len(bare(self.lines[0])) :] if self.lines else "\n"
 
     @cached_property
     def body_start(self) -> int:

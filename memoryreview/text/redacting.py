@@ -19,7 +19,7 @@ _ESCAPE = r"\\{1,8}"
 _SPACE = rf"(?:\s|{_ESCAPE}(?:[nrt]|u00a0)|%20|%0[AD]|&nbsp;)+"
 _WORD_START = r"(?:(?<![^\W_])|(?<=\\[nrt])|(?<=%[0-9A-F]{2})|(?<=\\u[0-9A-F]{4}))"
 _WORD_END = r"(?![^\W_])"
-_PART_OF_A_LINE = re.compile(r"\S(?:[^\n]*\S)?")
+_PART_OF_A_LINE = re.compile(r"\S(?:[^\r\n]*\S)?")
 _CONTEXT = 50
 
 

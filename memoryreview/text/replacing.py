@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import islice
 
 from memoryreview.errors import Invalid
-from memoryreview.text.document import Document
+from memoryreview.text.document import Document, with_lf
 
 _MATCHES_NAMED = 20
 
@@ -15,19 +15,20 @@ def replace_once(text: str, old: str, new: str, path: str) -> tuple[str, int]:
     if not old:
         raise Invalid("No replacement was performed, old_str is empty.")
     # A model does not see carriage returns, so it cannot quote them.
-    if "\r\n" in text and _with_crlf(old) in text:
-        old, new = _with_crlf(old), _with_crlf(new)
+    newline = "\r\n" if "\r\n" in text else Document.parse(text).newline
+    if newline != "\n" and _ending_in(newline, old) in text:
+        old, new = _ending_in(newline, old), _ending_in(newline, new)
     start = text.find(old)
     if start < 0:
         raise Invalid(f"No replacement was performed, old_str `{old}` did not appear verbatim in {path}.")
     if text.find(old, start + 1) >= 0:
         matches = islice(re.finditer(f"(?={re.escape(old)})", text), _MATCHES_NAMED)
-        lines = ", ".join(dict.fromkeys(str(text.count("\n", 0, match.start()) + 1) for match in matches))
+        lines = ", ".join(dict.fromkeys(str(_line_at(text, match.start()) + 1) for match in matches))
         raise Invalid(
             f"No replacement was performed. Multiple occurrences of old_str `{old}` in lines: {lines}. "
             "Please ensure it is unique"
         )
-    return text[:start] + new + text[start + len(old) :], text.count("\n", 0, start)
+    return text[:start] + new + text[start + len(old) :], _line_at(text, start)
 
 
 def insert_after(text: str, line: int, added: str) -> str:
@@ -37,9 +38,13 @@ def insert_after(text: str, line: int, added: str) -> str:
     if not 0 <= line <= len(lines):
         raise Invalid(f"Invalid `insert_line` parameter: {line}. It should be within the range [0, {len(lines)}].")
     added = added.removesuffix("\n") + "\n"
-    added = _with_crlf(added) if document.newline == "\r\n" else added
+    added = added if document.newline == "\n" else _ending_in(document.newline, added)
     return replace(document, lines=(*lines[:line], added, *lines[line:]), open_end=False).text
 
 
-def _with_crlf(text: str) -> str:
-    return text.replace("\r\n", "\n").replace("\n", "\r\n")
+def _ending_in(newline: str, text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\n", newline)
+
+
+def _line_at(text: str, offset: int) -> int:
+    return with_lf(text[:offset]).count("\n")

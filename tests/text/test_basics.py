@@ -8,9 +8,11 @@ from memoryreview.errors import Invalid
 from memoryreview.text import frontmatter
 from memoryreview.text.content import decode
 from memoryreview.text.diff import compare
-from memoryreview.text.document import Document
+from memoryreview.text.document import Document, bare_lines
 from memoryreview.text.hidden import hidden_characters
 from memoryreview.text.paths import PathSet, check_path, prefix_end
+from memoryreview.text.redacting import Needle
+from memoryreview.text.replacing import insert_after, replace_once
 from memoryreview.text.typed import as_edited
 
 paths = st.lists(st.sampled_from(["a", "A", "a.md", "a0", "é", "a b"]), min_size=1, max_size=3).map(
@@ -115,3 +117,22 @@ def test_hidden_characters_are_found_but_emoji_and_joining_scripts_are_spelling(
 
 def test_a_text_box_does_not_change_line_endings():
     assert as_edited("\ufeffa\nb\r\nc\n", "a\r\nb\r\nnew\r\nc\r\n") == "\ufeffa\nb\r\nnew\nc\n"
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_every_line_ending_gives_the_same_lines_and_is_kept_through_edits(end):
+    def saved(text):
+        return text.replace("\n", end)
+
+    text = saved("---\nmodified: 2026-03-04\n---\n# Beds\n\nmint and\nsage")
+    document = Document.parse(text)
+    assert (document.text, document.newline, document.headings) == (text, end, {3: (1, "Beds")})
+    assert (len(document.lines), list(document.bare_lines)) == (7, bare_lines(text))
+    assert frontmatter.modified(text) == datetime(2026, 3, 4, tzinfo=UTC)
+    assert replace_once(text, "and\nsage", "or\ndill", "/a") == (text.replace(saved("and\nsage"), saved("or\ndill")), 5)
+    assert insert_after(text, 7, "dill") == text + saved("\ndill\n")
+    assert Needle("mint and sage").erase(text).endswith(saved("REDACTED\nREDACTED"))
+
+
+def test_a_stray_carriage_return_ends_no_line():
+    assert bare_lines("a\nb\rc\n") == list(Document.parse("a\nb\rc\n").bare_lines) == ["a", "b\rc"]

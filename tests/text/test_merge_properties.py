@@ -30,7 +30,7 @@ class Style:
         return self.bom + self.newline.join(texts) + self.newline * (self.final_newline and bool(texts))
 
 
-styles = st.builds(Style, st.sampled_from(["\n", "\r\n"]), st.booleans(), st.sampled_from(["", "\ufeff"]))
+styles = st.builds(Style, st.sampled_from(["\n", "\r\n", "\r"]), st.booleans(), st.sampled_from(["", "\ufeff"]))
 
 
 @st.composite
