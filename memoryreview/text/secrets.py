@@ -10,6 +10,8 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
+from memoryreview.text.plain_passwords import is_plain_password
+
 MASK = "[secret removed]"
 
 
@@ -227,7 +229,12 @@ def _is_bare_secret(match: re.Match[str], value: str) -> bool:
     if not match["sign"]:
         if not match["password"]:
             return _is_mixed(value) and not value.isdigit()
-        return len(value) >= 6 and (_is_mixed(value.rstrip("!*")) or value.count("-") >= 3)
+        if len(value) < 6:
+            return False
+        if _is_mixed(value.rstrip("!*")) or value.count("-") >= 3:
+            return True
+        start = match.start("quoted" if match["quoted"] else "bare")
+        return is_plain_password(match.string, match.start(), match["verb"], start, start + len(value))
     if _is_mixed(value):
         # A type or an attribute, such as `Ed25519PrivateKey`.
         return bool(match["password"]) or not re.search(r"[a-z\d](?:Key|Token|Secret)(?:[A-Z][a-z]+)?\Z", value)
