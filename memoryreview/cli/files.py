@@ -1,17 +1,20 @@
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 
 import click
 
 from memoryreview.audit.actors import operator
 from memoryreview.cli.common import Result, prints, store_option, wants_json
+from memoryreview.errors import Invalid, TooLarge
 from memoryreview.mirrors.exporting import export_folder, export_zip
-from memoryreview.mirrors.importing import Progress, import_sources
-from memoryreview.mirrors.sources import from_disk
-from memoryreview.stores.access import Access, find_store
+from memoryreview.mirrors.importing import Progress, Skipped, import_sources
+from memoryreview.mirrors.sources import Source, from_disk, shown
+from memoryreview.sources.reading import read_document
+from memoryreview.stores.access import find_store
 from memoryreview.stores.manage import find_or_create_store
 from memoryreview.text.counting import counted
 from memoryreview.text.moments import moment_meant
@@ -29,15 +32,28 @@ def import_(store: str, documents: bool, paths: tuple[Path, ...]) -> Result:
     """The store is made if it is new. Importing again adds only what is new."""
     with ExitStack() as closing, _progress_bar() as progress:
         sources = [from_disk(path, closing) for path in paths]
-        access = find_or_create_store(operator(), store)
         if documents:
-            return _documents(access, import_documents(access, sources, progress))
-        summary = import_sources(access, sources, progress)
+            return _documents(store, sources, progress)
+        summary = import_sources(partial(find_or_create_store, operator(), store), sources, progress)
+    if not summary.store_id and summary.skipped:
+        return _nothing_read(asdict(summary), summary.skipped)
+    summary.store_id = summary.store_id or find_or_create_store(operator(), store).store.id
     headline = f"Imported {counted(summary.memories, 'file')} and {counted(summary.sessions, 'session')} into {store}."
     return Result(asdict(summary), [*_skipped(summary.skipped), headline])
 
 
-def _documents(access: Access, imported: Imported) -> Result:
+def _nothing_read(data: object, skipped: Skipped) -> Result:
+    first, others = skipped[0], len(skipped) - 1
+    why = f"{first['path']}: {first['why']}" + f" {others:,} more could not be used either." * bool(others)
+    return Result(data, _skipped(skipped) if others else [], f"Nothing was imported. {why}")
+
+
+def _documents(store: str, sources: Sequence[Source], progress: Progress) -> Result:
+    counts = {"store_id": None, "memories": 0, "sessions": 0, "sources": 0}
+    if skipped := _if_no_document(sources):
+        return _nothing_read(counts | asdict(Imported(skipped=skipped)), skipped)
+    access = find_or_create_store(operator(), store)
+    imported = import_documents(access, sources, progress)
     number = len(imported.added) + len(imported.replaced)
     lines = [
         *_skipped(imported.skipped),
@@ -47,8 +63,21 @@ def _documents(access: Access, imported: Imported) -> Result:
         + f" {len(imported.unchanged):,} had not changed." * bool(imported.unchanged)
         + " The next dream compiles the wiki." * bool(number),
     ]
-    data = {"store_id": access.store.id, "memories": 0, "sessions": 0, "sources": number, **asdict(imported)}
-    return Result(data, lines)
+    return Result({**counts, "store_id": access.store.id, "sources": number, **asdict(imported)}, lines)
+
+
+def _if_no_document(sources: Sequence[Source]) -> Skipped:
+    """Why each file cannot be read; nothing as soon as one can."""
+    skipped = [item for source in sources for item in source.skipped]
+    for file in (file for source in sources for file in source.files):
+        try:
+            with file.reading() as stream:
+                read_document(file.name, stream)
+        except (Invalid, TooLarge) as refusal:
+            skipped.append((file.name, str(refusal)))
+        else:
+            return []
+    return [{"path": shown(name), "why": why} for name, why in skipped]
 
 
 @contextmanager
@@ -63,7 +92,7 @@ def _progress_bar() -> Iterator[Progress]:
         yield lambda step, done, total: bar.update(task, description=f"Reading {step}", completed=done, total=total)
 
 
-def _skipped(skipped: list[dict[str, str]]) -> list[str]:
+def _skipped(skipped: Skipped) -> list[str]:
     return [f"Skipped {item['path']}: {item['why']}" for item in skipped]
 
 

@@ -61,8 +61,9 @@ def _local(store: str, folder: Path | None, hosted: str | None, deletions: Delet
         with db.writing():
             link = link_folder(access := find_or_create_store(operator(), store), folder)
     else:
-        from memoryreview.mirrors.hosted.syncing import link_hosted  # The SDK is slow to import.
+        from memoryreview.mirrors.hosted.syncing import check_hosted, link_hosted  # The SDK is slow to import.
 
+        check_hosted(operator(), hosted or "")  # Before a store is made for it.
         link = link_hosted(access := find_or_create_store(operator(), store), hosted or "")
     if deletions:
         release_deletions(access, link.id, deletions)
@@ -71,9 +72,8 @@ def _local(store: str, folder: Path | None, hosted: str | None, deletions: Delet
         link.store.refresh_from_db()
         if hosted:
             return watcher.hosted(link)
-        result = watcher.notes(link)
-        watcher.transcripts(link)
-        return result
+        result = watcher.notes(link) or _lasting(Synced(**link.result))
+        return replace(result, sessions=watcher.transcripts(link), skipped=link.skipped)
 
     return one_round
 
@@ -91,8 +91,8 @@ def _watch(one_round: _Round, result: Synced | None, seconds: float) -> None:
     """Prints what is new; with --json, one object to a line."""
     told: object = None
     while True:
-        if result and (result.pulled or result.pushed or result != told):
-            told = replace(result, pulled=[], pushed=[], deleted=[])
+        if result and (result != _lasting(result) or result != told):
+            told = _lasting(result)
             if wants_json():
                 click.echo(json.dumps(asdict(result)))
             else:
@@ -107,13 +107,21 @@ def _watch(one_round: _Round, result: Synced | None, seconds: float) -> None:
             result = None
 
 
+def _lasting(result: Synced) -> Synced:
+    """What stays true until someone acts on it."""
+    return Synced(conflicts=result.conflicts, held=result.held, skipped=result.skipped)
+
+
 def _lines(result: Synced) -> Iterator[str]:
-    yield from (
-        f"Deleted {path} from the store" if path in result.deleted else f"Took in {path}" for path in result.pulled
-    )
-    yield from (
-        f"Deleted {path} from the linked copy" if path in result.deleted else f"Wrote {path}" for path in result.pushed
-    )
+    deleted, moved = set(result.deleted), {*result.moved, *result.moved.values()}
+    yield from (f"Moved {old} to {new}" for old, new in result.moved.items())
+    for path in result.pulled:
+        if path not in moved:
+            yield f"Deleted {path} from the store" if path in deleted else f"Took in {path}"
+    for path in result.pushed:
+        yield f"Deleted {path} from the linked copy" if path in deleted else f"Wrote {path}"
+    if result.sessions:
+        yield f"Took in {counted(result.sessions, 'new or grown session')}"
     yield from (f"Awaits review: {path}" for path in result.conflicts)
     yield from (f"Skipped {item['path']}: {item['why']}" for item in result.skipped)
     if result.held:

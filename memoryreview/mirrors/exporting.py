@@ -1,6 +1,5 @@
 """Writes a store's files to a folder or a zip, byte for byte."""
 
-import shutil
 import zipfile
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -13,6 +12,8 @@ from django.utils.text import slugify
 from memoryreview import db
 from memoryreview.errors import Conflict, Invalid
 from memoryreview.mirrors.agreement import Place
+from memoryreview.mirrors.disk import discard_if_draft, write_whole
+from memoryreview.mirrors.sources import cause_of
 from memoryreview.stores.access import Access
 from memoryreview.stores.models import Version
 from memoryreview.stores.moments import files_at, moment_at
@@ -77,11 +78,14 @@ def export_folder(access: Access, folder: Path, at: datetime | None = None) -> E
     for path in sorted(filter(known, on_disk.keys() - current.keys())):
         (folder / path[1:]).unlink()
         result.removed.append(path)
+    for parent in {(folder / path[1:]).parent for path in current}:
+        for hidden in parent.glob(".*") if parent.resolve() == parent else ():
+            discard_if_draft(hidden)
     for path in wanted:
         try:
-            _write(folder / path[1:], current[path].content, replace=path in on_disk)
+            _write(folder / path[1:], current[path].content, over=on_disk.get(path))
         except (Invalid, OSError) as error:
-            result.skipped.append({"path": path, "why": getattr(error, "strerror", None) or str(error)})
+            result.skipped.append({"path": path, "why": cause_of(error)})
     equal = current.keys() - {*result.kept, *(item["path"] for item in result.skipped)}
     place.save({path: current[path].content for path in equal}, imported=place.was_imported())
     result.files = len(equal)
@@ -96,13 +100,11 @@ def _read(target: Path) -> str | None:
         return None
 
 
-def _write(target: Path, content: str, replace: bool) -> None:
+def _write(target: Path, content: str, over: str | None) -> None:
+    def check() -> None:
+        if _read(target) != over:
+            raise Invalid("It changed on disk just now.")
+
     if target.resolve() != target:
         raise Invalid("A link on disk leads somewhere else.")
-    target.parent.mkdir(parents=True, exist_ok=True)
-    draft = target.with_name(db.new_id(".memoryreview")) if replace else target
-    with draft.open("xb") as stream:
-        stream.write(content.encode())
-    if replace:
-        shutil.copymode(target, draft)
-        draft.replace(target)
+    write_whole(target, content.encode(), None if over is None else check, durably=over is not None)

@@ -1,20 +1,18 @@
 """A memory folder on this machine, as one side of a reconciliation. Nothing outside it is read or written."""
 
-import os
 import re
-import shutil
 import time
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import ExitStack, suppress
-from datetime import datetime
+from functools import partial
 from pathlib import Path
 
-from memoryreview import db
 from memoryreview.errors import Conflict, Invalid, Refusal
+from memoryreview.mirrors.disk import discard_if_draft, write_whole
 from memoryreview.mirrors.notes import read_text, when_written
 from memoryreview.mirrors.sides import Listing
-from memoryreview.mirrors.sources import File, from_disk, on_disk
+from memoryreview.mirrors.sources import File, cause_of, from_disk, on_disk, shown
 from memoryreview.stores.writes import Dated, Write
 from memoryreview.text.content import sha256
 from memoryreview.text.paths import ancestors, as_path, check_path
@@ -32,7 +30,7 @@ class FolderSide:
         self.root = root
         self.ignored: Collection[str] = ()
         self._names: dict[str, str] = {}
-        self._hashes: dict[tuple[str, int, datetime | None], str] = {}
+        self._hashes: dict[tuple[str, str], str] = {}
 
     def listing(self) -> Listing:
         listing, hashes, self._names = Listing(), {}, {}
@@ -43,10 +41,11 @@ class FolderSide:
         for name, why in source.skipped:
             if name == str(self.root):
                 raise Invalid(f"{self.root}: {why}")
-            listing.unusable[as_path(name).rstrip("/")] = "" if _is_hidden(as_path(name)) else why
+            discard_if_draft(self.root / name)
+            listing.unusable[shown(as_path(name)).rstrip("/")] = "" if _is_hidden(as_path(name)) else why
         spellings: dict[str, str] = {}
         for file in source.files:
-            path, stamp = as_path(file.name), (file.name, file.size, file.modified)
+            path, stamp = as_path(file.name), (file.name, file.stamp)
             try:
                 if file.name in self.ignored or _EDITORS_OWN.search(file.name):
                     raise Invalid("")
@@ -57,8 +56,8 @@ class FolderSide:
                 check_path(path)
                 listing.hashes[path] = self._hashes.get(stamp) or sha256(read_text(file))
                 self._names[path] = file.name
-            except (Invalid, OSError) as error:
-                listing.unusable[path.encode(errors="replace").decode()] = _why(error)
+            except Invalid as refusal:
+                listing.unusable[shown(path)] = str(refusal)
                 continue
             if file.modified and time.time() - file.modified.timestamp() > _CLOCK_TICK_SECONDS:
                 hashes[stamp] = listing.hashes[path]
@@ -88,7 +87,7 @@ class FolderSide:
                     _check_spelling(write.path, spellings)
                 self._write(write)
             except (Refusal, OSError) as error:
-                failed[write.path] = _why(error)
+                failed[write.path] = cause_of(error)
             else:
                 if write.content is None:
                     spellings[write.path.casefold()].discard(write.path)
@@ -116,21 +115,8 @@ class FolderSide:
             return
         # Only the memory folder itself is made: a project folder that is missing may be a disk that is not mounted.
         self.root.mkdir(exist_ok=True)
-        target.parent.mkdir(parents=True, exist_ok=True)
-        draft = target.with_name(db.new_id(".memoryreview"))
-        try:
-            with draft.open("xb") as stream:
-                stream.write(write.content.encode())
-                stream.flush()
-                os.fsync(stream.fileno())
-            if write.base_sha256 is None:
-                target.hardlink_to(draft)  # Unlike a rename, it fails if a file has appeared there.
-            else:
-                shutil.copymode(target, draft)
-                self._check_unchanged(write)
-                draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
+        check = None if write.base_sha256 is None else partial(self._check_unchanged, write)
+        write_whole(target, write.content.encode(), check)
 
     def _check_unchanged(self, write: Write) -> None:
         if sha256(read_text(self._file(write.path))) != write.base_sha256:
@@ -148,7 +134,3 @@ def _check_spelling(path: str, spellings: dict[str, set[str]]) -> None:
             raise Invalid(_SAME_NAME.format(part, min(others)))
     for part in parts:
         spellings[part.casefold()].add(part)
-
-
-def _why(error: Exception) -> str:
-    return getattr(error, "strerror", None) or str(error)

@@ -6,13 +6,13 @@ from django.conf import settings
 
 from memoryreview.accounts.people import require_admin
 from memoryreview.errors import Invalid
-from memoryreview.mirrors.importing import import_sources
+from memoryreview.mirrors.importing import import_transcripts
 from memoryreview.mirrors.links import add_link, link_access, save_link, sync_files, syncing
 from memoryreview.mirrors.models import Link
 from memoryreview.mirrors.notes import note_unimported
-from memoryreview.mirrors.project import Project, memory_root_of, stamp_of
+from memoryreview.mirrors.project import Project, memory_root_of
 from memoryreview.mirrors.reconcile import Synced
-from memoryreview.mirrors.sources import Source
+from memoryreview.mirrors.sources import shown
 from memoryreview.stores.access import Access
 
 
@@ -50,10 +50,12 @@ def sync_transcripts(link: Link, project: Project) -> int:
     access = link_access(link)
     files = project.look(set() if link.memory_root else set(access.memories().values_list("path", flat=True)))
     read = Link.objects.filter(id=link.id).values_list("cursors", flat=True).first()
-    stamps = {file.name: stamp_of(file) for file in files if file.name.isprintable()}
+    link.cursors = read or {}
+    stamps = {shown(file.name): file.stamp for file in files}
     if read is None or read.get("transcripts") == stamps:
         return 0
-    changed = [file for file in files if read.get("transcripts", {}).get(file.name) != stamp_of(file)]
-    sessions = import_sources(access, [Source(changed)]).sessions
-    save_link(link, cursors={"transcripts": stamps})
-    return sessions
+    unchanged = {name for name, stamp in read.get("transcripts", {}).items() if stamps.get(name) == stamp}
+    summary = import_transcripts(access, [file for file in files if shown(file.name) not in unchanged])
+    skipped = [item for item in read.get("skipped", []) if item["path"] in unchanged] + summary.skipped
+    save_link(link, cursors={"transcripts": stamps, "skipped": skipped})
+    return summary.sessions

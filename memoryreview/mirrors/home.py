@@ -61,6 +61,10 @@ class StoreSide:
         found = (row for chunk in db.chunks(list(hashes)) for row in past.filter(path__in=chunk))
         return {path for path, sha256 in found if hashes[path] == sha256}
 
+    def recent_texts(self, path: str, most: int) -> Sequence[str]:
+        versions = self.access.versions().filter(path=path).exclude(sha256="").order_by("-number")
+        return list(versions.values_list("content", flat=True)[:most])
+
     def states(self, proposal_ids: Collection[str]) -> Mapping[str, str]:
         states = {}
         for proposal in Proposal.objects.filter(store=self.access.store, id__in=proposal_ids).only("state"):

@@ -1,14 +1,15 @@
 """Tells memory from transcripts by where the files lie."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from memoryreview.errors import Invalid
-from memoryreview.mirrors.sources import TRANSCRIPT_ENDINGS, File
+from memoryreview.mirrors.sources import File
 from memoryreview.text.paths import INDEX_PATH
 
-_SESSION_FOLDER = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}/(subagents|tool-results)/")
+_TRANSCRIPT_ENDINGS = (".jsonl", ".ndjson", ".json", ".jsonl.zst")
+_SESSION_FOLDER = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}/(subagents|tool-results)/")
 _CONVERSATIONS = re.compile(r"conversations(-\d+)?\.json")
 _EXPORT_FILES = {
     *("chat.html", "user.json", "message_feedback.json", "shared_conversations.json", "export_manifest.json"),
@@ -25,23 +26,24 @@ class Layout:
     skipped: list[tuple[str, str]] = field(default_factory=list)
 
 
-def sort_out(files: list[File], siblings: Sequence[File] = ()) -> Layout:
-    """`siblings` are files of the same chat export that are imported on their own."""
-    extras = _export_extras({file.name for file in (*files, *siblings)})
+def sort_out(files: list[File], folder: Path | None = None) -> Layout:
+    """`folder` is where they lie, which may itself be a session's."""
+    extras = _export_extras({file.name for file in files})
     sessions = {file.name[: -len(".jsonl")] for file in files if file.name.lower().endswith(".jsonl")}
 
     def beside_a_session(name: str) -> bool:
-        folders = (name[: slash.start()] for slash in re.finditer("/", name))
-        return not sessions.isdisjoint(folders) or bool(_SESSION_FOLDER.search(name))
+        return bool(sessions) and not sessions.isdisjoint(name[: slash.start()] for slash in re.finditer("/", name))
 
     layout = Layout()
-    texts = []
+    texts, above = [], "/".join(folder.parts[-2:]) if folder else ""
     for file in files:
+        of_session = _SESSION_FOLDER.search(f"{above}/{file.name}")
+        is_output = of_session and of_session[1] == "tool-results"
         if file.name in extras:
             layout.skipped.append((file.name, "It is part of a chat export, of which only conversations are read."))
-        elif file.name.lower().endswith(TRANSCRIPT_ENDINGS):
+        elif file.name.lower().endswith(_TRANSCRIPT_ENDINGS) and not is_output:
             layout.transcripts.append(file)
-        elif beside_a_session(file.name):
+        elif of_session or beside_a_session(file.name):
             layout.skipped.append((file.name, "It is a session's saved tool output, not memory."))
         else:
             texts.append(file)
@@ -54,14 +56,11 @@ def sort_out(files: list[File], siblings: Sequence[File] = ()) -> Layout:
     return layout
 
 
-def is_export_file(name: str) -> bool:
-    return name in _EXPORT_FILES or _CONVERSATIONS.fullmatch(name) is not None
-
-
 def _export_extras(names: set[str]) -> set[str]:
     """What a claude.ai or ChatGPT export holds besides conversations: the account, attachments, a copy as HTML."""
     extras: set[str] = set()
-    for folder in {name[: name.rfind("/") + 1] for name in names if _CONVERSATIONS.fullmatch(name.split("/")[-1])}:
+    conversations = {name for name in names if _CONVERSATIONS.fullmatch(name.rpartition("/")[2])}
+    for folder in {name[: name.rfind("/") + 1] for name in conversations}:
         known = names & {folder + name for name in _EXPORT_FILES}
         inside = {name for name in names if name.startswith(folder)}
         # It may have been unpacked among notes.
@@ -69,7 +68,7 @@ def _export_extras(names: set[str]) -> set[str]:
             extras |= known
         else:
             extras |= inside
-    return {name for name in extras if not _CONVERSATIONS.fullmatch(name.split("/")[-1])}
+    return extras - conversations
 
 
 def _memory_root(names: list[str], has_transcripts: bool) -> str:

@@ -46,10 +46,14 @@ class Link(Attributed):
     deletions = models.CharField(max_length=8, default="hold")
     """What a person has chosen for the deletions that are held."""
     cursors = models.JSONField(default=dict)
-    """How far its transcripts, and a hosted store's versions, have been read."""
+    """How far its transcripts, and a hosted store's versions, have been read, and which transcripts could not be."""
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["kind", "location"], name="one_store_per_place")]
+
+    @property
+    def skipped(self) -> list[dict[str, str]]:
+        return [*self.result.get("skipped", []), *self.cursors.get("skipped", [])]
 
     @property
     def is_busy(self) -> bool:

@@ -27,7 +27,7 @@ from memoryreview.text.paths import MAX_PATH_BYTES, PathSet, as_path, check_path
 
 # A clone or a download stamps every file with the present, which says nothing of when it was written.
 _FRESH = timedelta(hours=1)
-_MAX_FILE_BYTES = 4 * MAX_CONTENT_BYTES + 4
+MAX_FILE_BYTES = 4 * MAX_CONTENT_BYTES + 4  # As UTF-32.
 _RELATED = 0.4
 
 
@@ -44,18 +44,17 @@ class Incoming:
     written: Dated
 
 
-def read_note(access: Access, file: File, memory_root: str) -> Incoming:
+def note_in(file: File, memory_root: str) -> Incoming:
     path = as_path(file.name.removeprefix(memory_root))
     check_path(path)
-    access.require_write(path)
     content = read_text(file)
     return Incoming(file.name, path, content, when_written(content, file.modified))
 
 
 def read_text(file: File) -> str:
-    with file.open() as stream:
-        data = stream.read(_MAX_FILE_BYTES + 1) if file.size <= _MAX_FILE_BYTES else b""
-    if max(file.size, len(data)) > _MAX_FILE_BYTES:
+    with file.reading() as stream:
+        data = stream.read(MAX_FILE_BYTES + 1) if file.size <= MAX_FILE_BYTES else b""
+    if max(file.size, len(data)) > MAX_FILE_BYTES:
         raise Invalid(f"It is {file.size:,} bytes; a memory holds at most {MAX_CONTENT_BYTES:,}.")
     check_content(content := decode(data), "It")
     return content
@@ -79,6 +78,7 @@ def add_notes(access: Access, notes: Sequence[Incoming], folder: Path | None) ->
         for note in notes:
             head = current.get(note.path)
             try:
+                access.require_write(note.path)
                 if head is None:
                     _check_new(note, pasts[note.path], in_use)
                 text = _combined(note, head, last_seen.get(note.path), pasts[note.path]) if head else note.content
@@ -142,3 +142,7 @@ def note_unimported(access: Access, names: Iterable[str]) -> None:
         new = paths - set(store.unimported.values_list("path", flat=True))
         db.insert([Unimported(store=store, path=path) for path in new])
         store.unimported.filter(path__in=store.memories.exclude(path=None).values("path")).delete()
+
+
+def read_note(access: Access, file: File, memory_root: str) -> Incoming:
+    return note_in(file, memory_root)

@@ -41,13 +41,10 @@ class Project:
             return []
         with ExitStack() as closing:
             files = from_disk(self.folder, closing).files
-        inside = [file for file in files if file.name.startswith(self.memory_root)]
         if self.memory_root:
-            outside = [file for file in files if not file.name.startswith(self.memory_root)]
-            self.notes.ignored = ()
-            return sort_out(outside).transcripts
-        layout = sort_out(inside)
-        others = {file.name for file in inside} - {
+            return sort_out([file for file in files if not file.name.startswith(self.memory_root)]).transcripts
+        layout = sort_out(files)
+        others = {file.name for file in files} - {
             file.name for file in (*layout.notes, *filter(is_plain_data, layout.transcripts))
         }
         self.notes.ignored = {name for name in others if as_path(name) not in known_paths}
@@ -57,11 +54,7 @@ class Project:
         """Changes when any note does."""
         with ExitStack() as closing:
             files = from_disk(self.notes.root, closing).files if self.notes.root.is_dir() else []
-        return hash(tuple((file.name, file.size, file.modified) for file in files))
-
-
-def stamp_of(file: File) -> str:
-    return f"{file.size} {file.modified}"
+        return hash(tuple((file.name, file.stamp) for file in files))
 
 
 @dataclass(frozen=True)

@@ -1,17 +1,22 @@
-"""The three-way reconciliation: their side, our side, and the last agreed state. No Django here.
+"""The three-way reconciliation: their side, our side, and the last agreed state.
 
 The agreed state moves only after the write that it describes, so a run can be cut short anywhere and done again.
 """
 
-from collections.abc import Collection, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
+from posixpath import basename
 from typing import Literal
 
+from memoryreview import db
 from memoryreview.errors import Refusal
 from memoryreview.mirrors.sides import Agreement, Home, Listing, Memo, Side, agreed_texts
 from memoryreview.stores.writes import Write
 from memoryreview.text.content import sha256
 from memoryreview.text.merge import merge_texts
+from memoryreview.text.patch import Patch
 from memoryreview.text.paths import ancestors
 
 Deletions = Literal["hold", "confirm", "restore"]
@@ -19,6 +24,7 @@ Deletions = Literal["hold", "confirm", "restore"]
 
 _BATCH = 500
 _MANY_DELETIONS = 3
+_RECENT_VERSIONS = 20
 _EMPTY = sha256("")
 _OPEN = ("pending", "accepted")
 _NONE = Agreement("")
@@ -33,6 +39,10 @@ class Synced:
     held: list[str] = field(default_factory=list)
     deleted: list[str] = field(default_factory=list)
     """Those of `pulled` and `pushed` that were deletions."""
+    moved: dict[str, str] = field(default_factory=dict)
+    """Those of `pulled` that were renames: the new path, by the old."""
+    sessions: int = 0
+    """How many are new or have grown."""
     skipped: list[dict[str, str]] = field(default_factory=list)
 
     def after(self, earlier: "Synced") -> "Synced":
@@ -42,6 +52,7 @@ class Synced:
             pulled=earlier.pulled + self.pulled,
             pushed=earlier.pushed + self.pushed,
             deleted=earlier.deleted + self.deleted,
+            moved=earlier.moved | self.moved,
         )
 
 
@@ -59,9 +70,13 @@ class _Run:
         known = there.hashes.keys() | here.hashes.keys() | self.agreed.keys()
         paths = {path for path in known if unusable.keys().isdisjoint([path, *ancestors(path)])}
         self._skip({path: why for path, why in (unusable | there.remarks).items() if why})
-        if not self.agreed:
+        self.have_met = bool(self.agreed)
+        if not self.have_met:
             self._recognise({p: sha for p, sha in there.hashes.items() if p in paths and sha != here.hashes.get(p)})
         self.states = self.ours.states({agreement.waiting for agreement in self.agreed.values()} - {""})
+        for moves in db.chunks(list(self._moves(paths, there, here)), _BATCH):
+            self._follow(dict(moves), here)
+        paths -= self.result.moved.keys()
 
         lost_there, lost_here = self._lost(paths, there, here), self._lost(paths, here, there)
         if deletions != "confirm" and (lost := lost_there | lost_here):
@@ -78,14 +93,41 @@ class _Run:
 
         # Deletions first: a file may be making way for a folder of the same name.
         unsettled = sorted((p for p in paths if not is_settled(p)), key=lambda p: (p not in self.agreed, p))
-        for at in range(0, len(unsettled), _BATCH):
-            self._settle(unsettled[at : at + _BATCH], there, here)
+        for batch in db.chunks(unsettled, _BATCH):
+            self._settle(batch, there, here)
         return self.result
 
     def _recognise(self, hashes: Mapping[str, str]) -> None:
         """On first meeting: a text that the store once held is an old copy, and no change of theirs."""
         self.memo.save(self.theirs.read(self.ours.once_held(hashes)))
         self.agreed = dict(self.memo.agreements())
+
+    def _moves(self, paths: Collection[str], there: Listing, here: Listing) -> Iterator[tuple[str, str]]:
+        """Files that went over there, each with the new file that has its text. Among equal texts the name decides."""
+        gone, new = defaultdict(list), defaultdict(list)
+        for path in sorted(filter(self.ours.may_write, (there.hashes.keys() ^ here.hashes.keys()) & set(paths))):
+            if path not in self.agreed and path in there.hashes:
+                new[there.hashes[path]].append(path)
+            elif path in self.agreed and path in here.hashes and not self.agreed[path].waiting:
+                gone[self.agreed[path].sha256].append(path)
+        for text_hash in sorted(gone.keys() & new.keys() - {_EMPTY}):
+            if len(gone[text_hash]) == len(new[text_hash]) == 1:
+                yield gone[text_hash][0], new[text_hash][0]
+            else:
+                named = {basename(path): path for path in new[text_hash]}
+                yield from ((old, to) for old in gone[text_hash] if (to := named.pop(basename(old), None)))
+
+    def _follow(self, moves: Mapping[str, str], here: Listing) -> None:
+        """One that the store refuses is left to be a deletion and a new file."""
+        ours, agreed = self.ours.read(list(moves)), self.memo.texts(list(moves))
+        writes = [Write(old, sha256(text), text, moves[old]) for old, text in ours.items() if old in agreed]
+        failed = self.ours.write(writes) if writes else {}
+        done = {write.path: write.destination for write in writes if write.path not in failed}
+        self.memo.save({**dict.fromkeys(done), **{new: agreed[old] for old, new in done.items()}})
+        for old, new in done.items():
+            here.hashes[new], self.agreed[new] = here.hashes.pop(old), self.agreed.pop(old)
+            self.result.pulled += [old, new]
+        self.result.moved |= done
 
     def _lost(self, paths: Collection[str], side: Listing, other: Listing) -> set[str]:
         """The files that have gone or been emptied on one side, if that is all of them or too many to trust."""
@@ -117,6 +159,8 @@ class _Run:
             state = self.states.get(self.agreed.get(path, _NONE).waiting)
             if state in _OPEN and their != base:
                 self.ours.withdraw(self.agreed[path].waiting)
+            if their is not None and len({base, their, our}) == 3 and state not in (*_OPEN, "stale"):
+                base = self._latest_shared(path, base, their, our)
             if their == our:
                 equal[path] = our
             elif their == base and state in _OPEN:
@@ -135,6 +179,16 @@ class _Run:
         self.memo.save({write.path: theirs.get(write.path) for write in pulled})
         pushes += [_write(w.path, theirs.get(w.path), w.content) for w in pulled if w.content != theirs.get(w.path)]
         self.memo.save({write.path: write.content for write in self._send(self.theirs, pushes, self.result.pushed)})
+
+    def _latest_shared(self, path: str, base: str | None, their: str, our: str | None) -> str | None:
+        """A run that was cut short has carried a text across without noting it, and either side may have gone on."""
+        their_edits = Patch.between(base or "", their)
+        if base is not None and our is not None and Patch.between(base, our).includes(their_edits):
+            return their
+        for text in takewhile(lambda text: text != base, self.ours.recent_texts(path, _RECENT_VERSIONS)):
+            if text == their or (self.have_met and their_edits.includes(Patch.between(base or "", text))):
+                return text
+        return base
 
     def _send(self, side: Side, writes: Sequence[Write], done: list[str]) -> list[Write]:
         failed = side.write(writes) if writes else {}

@@ -3,6 +3,7 @@
 import fcntl
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -11,17 +12,19 @@ import msgspec
 from memoryreview import db
 from memoryreview.client import RemoteStore, Unreachable
 from memoryreview.errors import Conflict, Forbidden, Invalid, NotFound, Refusal, TurnedDown
-from memoryreview.mirrors.project import Project, memory_root_of, stamp_of
+from memoryreview.mirrors.disk import write_whole
+from memoryreview.mirrors.importing import Skipped, conversations_in, oldest_first
+from memoryreview.mirrors.project import Project, memory_root_of
 from memoryreview.mirrors.reconcile import Deletions, Synced, reconcile
 from memoryreview.mirrors.sides import Agreement, Listing
-from memoryreview.mirrors.sources import File
+from memoryreview.mirrors.sources import File, shown
 from memoryreview.stores.writes import Write
 from memoryreview.text.content import sha256
 from memoryreview.transcripts.cleaning import clean_text, cleaned
-from memoryreview.transcripts.readers.formats import read_conversations
+from memoryreview.transcripts.conversation import Conversation
 
 _FILES_PER_COMMIT = 100
-_TURNS_PER_REPORT = 500
+_TURNS_PER_REPORT = 100
 _READ_ONE_BY_ONE = 50
 
 
@@ -31,17 +34,21 @@ class ServerSide:
         stores = server.request("GET", "/stores")["stores"]
         self.grants = next(store["grants"] for store in stores if store["id"] == server.id)
         self.closed: set[str] = set()
+        self._all_texts: dict[str, str] | None = None
 
     def allows(self, right: str, path: str) -> bool:
         return any(right in grant["rights"] and path.startswith(grant["prefix"]) for grant in self.grants)
 
     def listing(self) -> Listing:
+        self._all_texts = None
         return Listing({file.path: file.sha256 for file in self.server.files_under("/")})
 
     def read(self, paths: Collection[str]) -> Mapping[str, str]:
-        many = len(paths) > _READ_ONE_BY_ONE
-        files = self.server.files_under("/", with_content=True) if many else map(self.server.read, paths)
-        return {file.path: file.content for file in files if file and file.path in paths}
+        if len(paths) <= _READ_ONE_BY_ONE:
+            return {file.path: file.content for file in map(self.server.read, paths) if file}
+        if self._all_texts is None or not self._all_texts.keys() >= set(paths):
+            self._all_texts = {file.path: file.content for file in self.server.files_under("/", with_content=True)}
+        return {path: self._all_texts[path] for path in paths if path in self._all_texts}
 
     def write(self, writes: Sequence[Write]) -> Mapping[str, str]:
         return {
@@ -76,13 +83,17 @@ class ServerSide:
             self.server.request("POST", f"/proposals/{proposal_id}/withdraw")
 
     def once_held(self, hashes: Mapping[str, str]) -> Collection[str]:
-        found = []
-        for path, wanted in hashes.items():
-            with suppress(NotFound):
-                query = {"store_id": self.server.id, "path": path, "limit": 100}
-                versions = self.server.request("GET", "/history", params=query)["versions"]
-                found += [path] * any((past["path"], past["sha256"]) == (path, wanted) for past in versions)
-        return found
+        return [path for path in hashes if hashes[path] in (past["sha256"] for past in self._history(path, limit=100))]
+
+    def recent_texts(self, path: str, most: int) -> Sequence[str]:
+        return [past["content"] for past in self._history(path, limit=most, content=True) if past["sha256"]]
+
+    def _history(self, path: str, **query: object) -> list[Any]:
+        try:
+            page = self.server.request("GET", "/history", params={"store_id": self.server.id, "path": path, **query})
+        except NotFound:
+            return []
+        return [past for past in page["versions"] if past["path"] == path]
 
     def states(self, proposal_ids: Collection[str]) -> Mapping[str, str]:
         return {proposal_id: self._state(proposal_id) for proposal_id in proposal_ids}
@@ -94,28 +105,31 @@ class ServerSide:
             return "stale"
         return self._state(proposal["replaced_by"]) if proposal["replaced_by"] else str(proposal["state"])
 
-    def report(self, file: File) -> None:
-        """Secrets are masked before they leave this machine."""
-        with file.open() as stream, suppress(Invalid):
-            for conversation in read_conversations(stream, file.name, lambda _: None):
-                for turns in db.chunks(conversation.turns, _TURNS_PER_REPORT):
-                    messages = msgspec.to_builtins([cleaned(turn) for turn in turns])
-                    title, name = clean_text(conversation.title), conversation.external_id
-                    with suppress(Conflict):  # The store has them all, from an import or another machine.
-                        self._post("/sessions", title=title, external_id=name, messages=messages)
+    def report(self, conversation: Conversation, sent: set[int]) -> set[str]:
+        """Returns the session's id, if it took anything. Secrets are masked before they leave this machine."""
+        title, name, ids = clean_text(conversation.title), conversation.external_id, set()
+        # The server goes by a session's name, and would take an opening that two unnamed ones share only once.
+        turns = [replace(turn, key=name * conversation.is_unnamed + turn.key) for turn in conversation.turns]
+        for chunk in db.chunks([turn for turn in turns if hash(turn.key) not in sent], _TURNS_PER_REPORT):
+            messages = msgspec.to_builtins(list(map(cleaned, chunk)))
+            with suppress(Conflict):  # The store has them all, from an import or another machine.
+                ids.add(self._post("/sessions", title=title, external_id=name, messages=messages)["id"])
+            sent.update(hash(turn.key) for turn in chunk)
+        return ids
 
     def _post(self, route: str, **body: object) -> Any:
         return self.server.request("POST", route, json={"store_id": self.server.id, **body})
 
 
 def _change(write: Write) -> dict[str, str | None]:
-    return {"path": write.path, "base_sha256": write.base_sha256, "content": write.content}
+    return {"path": write.path, "base_sha256": write.base_sha256, "content": write.content, "new_path": write.new_path}
 
 
 class _State(msgspec.Struct):
     memory_root: str
     agreed: dict[str, tuple[str | None, str]] = {}
     transcripts: dict[str, str] = {}
+    skipped: Skipped = []
 
 
 class RemoteLink:
@@ -126,22 +140,40 @@ class RemoteLink:
         self.file = home / f"remote-{sha256(f'{server.id} {folder}')[:24]}.json"
         self.state = self._load() if self.file.exists() else _State(memory_root_of(folder))
         self.project = Project(folder, self.state.memory_root)
+        self._sent: set[int] = set()  # So that a watched transcript is not sent whole each time it grows.
 
     def sync(self, deletions: Deletions = "hold") -> Synced:
         with self._alone():
             ours = ServerSide(self.server)
-            transcripts = self.project.look(self.state.agreed.keys() | ours.listing().hashes.keys())
+            known = () if self.state.memory_root else self.state.agreed.keys() | ours.listing().hashes.keys()
+            transcripts = self.project.look(known)
             scoped = _Within(self.project, ours)
             result = reconcile(scoped, ours, self, deletions)
             if ours.closed:
                 result = reconcile(scoped, ours, self).after(result)
             if any({"propose", "write"} & set(grant["rights"]) for grant in ours.grants):
-                for file in transcripts:
-                    if self.state.transcripts.get(file.name) != stamp_of(file):
-                        ours.report(file)
-                        self.state.transcripts[file.name] = stamp_of(file)
-                        self._store()
+                result.sessions = self._report(ours, transcripts)
+                present = {shown(file.name) for file in transcripts}
+                result.skipped += [item for item in self.state.skipped if item["path"] in present]
         return result
+
+    def _report(self, ours: ServerSide, files: Sequence[File]) -> int:
+        state, session_ids = self.state, set()
+        if not (changed := [file for file in files if state.transcripts.get(shown(file.name)) != file.stamp]):
+            return 0
+        try:
+            for file in oldest_first(changed):
+                name, skipped = shown(file.name), Skipped()
+                for conversation in conversations_in(file, skipped, mention_empty=False):
+                    try:
+                        session_ids |= ours.report(conversation, self._sent)
+                    except Invalid as refusal:
+                        skipped.append({"path": name, "why": str(refusal)})
+                state.skipped = [item for item in state.skipped if item["path"] != name] + skipped
+                state.transcripts[name] = file.stamp
+        finally:
+            self._store()
+        return len(session_ids)
 
     def agreements(self) -> Mapping[str, Agreement]:
         agreed = self.state.agreed.items()
@@ -162,9 +194,7 @@ class RemoteLink:
         return msgspec.json.decode(self.file.read_bytes(), type=_State)
 
     def _store(self) -> None:
-        draft = self.file.with_suffix(".draft")
-        draft.write_bytes(msgspec.json.encode(self.state))
-        draft.replace(self.file)
+        write_whole(self.file, msgspec.json.encode(self.state), lambda: None)
 
     @contextmanager
     def _alone(self) -> Iterator[None]:

@@ -25,11 +25,11 @@ class Side(Protocol):
         """Leaves out a file that has gone meanwhile."""
 
     def write(self, writes: Sequence[Write]) -> Mapping[str, str]:
-        """Each only over the content with its base hash; none is a move. Returns why, by path, for each that failed."""
+        """Each only over the content with its base hash. Returns why, by path, for each that failed."""
 
 
 class Home(Side, Protocol):
-    """The store, here or on a server."""
+    """The store, here or on a server. Only it is given moves to write."""
 
     def may_write(self, path: str) -> bool: ...
 
@@ -41,6 +41,9 @@ class Home(Side, Protocol):
 
     def once_held(self, hashes: Mapping[str, str]) -> Collection[str]:
         """The paths at which the store's history has a version with that hash."""
+
+    def recent_texts(self, path: str, most: int) -> Sequence[str]:
+        """What the store has held at that path, newest first."""
 
     def states(self, proposal_ids: Collection[str]) -> Mapping[str, str]:
         """Of a proposal that a reviewer edited, the state of the edited one."""

@@ -1,10 +1,12 @@
 """Lists the files of a folder, a zip or an upload in one shape."""
 
+import lzma
 import os
 import stat
 import zipfile
+import zlib
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from functools import partial
@@ -12,12 +14,10 @@ from pathlib import Path
 from typing import IO
 
 from memoryreview.errors import Invalid
-from memoryreview.transcripts.readers.formats import read_conversations
 from memoryreview.transcripts.readers.packed import MAX_RATIO, MAX_UNPACKED_BYTES, most_unpacked
-from memoryreview.transcripts.readers.records import MAX_RECORD_CHARACTERS, OverLimit
 
 MAX_FILES = 200_000
-TRANSCRIPT_ENDINGS = (".jsonl", ".ndjson", ".json", ".jsonl.zst")
+_LAST_MOMENT = 2**37
 
 
 @dataclass(frozen=True)
@@ -27,6 +27,30 @@ class File:
     size: int
     modified: datetime | None
     open: Callable[[], IO[bytes]]
+    stamp: str = ""
+    """On disk, it changes with the file's content or permissions, even where its size and date are kept."""
+
+    @contextmanager
+    def reading(self) -> Iterator[IO[bytes]]:
+        """Whatever the disk or the zip has against it is raised as `Invalid`."""
+        try:
+            with self.open() as stream:
+                yield stream
+        except (OSError, EOFError, NotImplementedError, zipfile.BadZipFile, zlib.error, lzma.LZMAError) as error:
+            raise Invalid(_unread(error)) from None
+
+
+def cause_of(error: Exception) -> str:
+    return getattr(error, "strerror", None) or str(error)
+
+
+def _unread(error: Exception) -> str:
+    return f"It cannot be read: {cause_of(error) or 'it is cut short'}."
+
+
+def shown(name: str) -> str:
+    """A name on disk need not be valid Unicode."""
+    return name.encode(errors="replace").decode()
 
 
 @dataclass
@@ -49,21 +73,7 @@ def from_disk(path: Path, closing: ExitStack) -> Source:
     file = on_disk(path.name, str(path), path.stat())
     if is_zip(file):
         return from_zip(file, closing)
-    _refuse_if_over_limit(file)
     return Source([file], folder=path.resolve().parent)
-
-
-def _refuse_if_over_limit(file: File) -> None:
-    """Like a zip bomb, such a transcript is refused before a store is made for it."""
-    name = file.name.lower()
-    if name.endswith(TRANSCRIPT_ENDINGS) and (name.endswith(".zst") or file.size > MAX_RECORD_CHARACTERS):
-        try:
-            with file.open() as stream:
-                next(read_conversations(stream, file.name, lambda _: None))
-        except OverLimit as refusal:
-            raise Invalid(f"{file.name}: {refusal}") from None
-        except (Invalid, OSError):
-            pass  # The import lists it as skipped.
 
 
 def is_zip(file: File) -> bool:
@@ -71,14 +81,16 @@ def is_zip(file: File) -> bool:
 
 
 def on_disk(name: str, path: str, status: os.stat_result) -> File:
-    return File(name, status.st_size, datetime.fromtimestamp(status.st_mtime, UTC), lambda: Path(path).open("rb"))
+    modified = datetime.fromtimestamp(status.st_mtime, UTC) if 0 < status.st_mtime < _LAST_MOMENT else None
+    stamp = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+    return File(name, status.st_size, modified, lambda: open(path, "rb"), stamp)  # noqa: PTH123
 
 
 def _walk(folder: str, prefix: str, source: Source) -> None:
     try:
         entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
     except OSError as error:
-        source.skipped.append((prefix or folder, f"It cannot be read: {error.strerror}."))
+        source.skipped.append((prefix or folder, _unread(error)))
         return
     for entry in entries:
         name = prefix + entry.name
@@ -87,8 +99,10 @@ def _walk(folder: str, prefix: str, source: Source) -> None:
         elif entry.is_dir(follow_symlinks=False):
             _walk(entry.path, name + "/", source)
         elif entry.is_file(follow_symlinks=False):
-            with suppress(FileNotFoundError):
+            try:
                 source.files.append(on_disk(name, entry.path, entry.stat()))
+            except OSError as error:
+                source.skipped += [] if isinstance(error, FileNotFoundError) else [(name, _unread(error))]
         else:
             source.skipped.append((name, _NOT_REGULAR))
         if len(source.files) > MAX_FILES:

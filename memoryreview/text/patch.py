@@ -42,6 +42,12 @@ class Edit:
         """Both take one line, or one inserts into the middle of what the other takes."""
         return self.start < other.end and other.start < self.end
 
+    def includes(self, other: "Edit") -> bool:
+        """To reword lines is not to delete them."""
+        lines = iter(self.lines)
+        within = self.start <= other.start and other.end <= self.end
+        return within and bool(self.lines) == bool(other.lines) and all(line in lines for line in other.lines)
+
 
 @dataclass(frozen=True)
 class Patch:
@@ -63,6 +69,10 @@ class Patch:
             None if old.bom == new.bom else new.bom,
             None if old.open_end == new.open_end else new.open_end,
         )
+
+    def includes(self, other: "Patch") -> bool:
+        """Of two patches of one text: this makes each of the other's edits, and maybe more."""
+        return bool(other.edits) and all(any(own.includes(edit) for own in self.edits) for edit in other.edits)
 
     def __add__(self, later: "Patch") -> "Patch":
         return Patch(

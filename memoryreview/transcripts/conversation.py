@@ -30,3 +30,7 @@ class Conversation:
     source: str = ""
     """The format, as people name it."""
     turns: list[Turn] = field(default_factory=list)
+    is_unnamed: bool = False
+    """Its source gives it no id, so each key stands for all the turns up to that one, and storage finds the session by
+    them. A later stretch begins with the last turn of the one before. `external_id` comes from the file's name.
+    """

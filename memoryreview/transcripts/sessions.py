@@ -1,11 +1,13 @@
 """Stores conversations with their secrets masked, and reads them back."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import takewhile
 from operator import attrgetter
 from typing import Any, cast
 
-from django.db.models import F, QuerySet
+from django.db.models import Exists, F, OuterRef, QuerySet
 from django.utils import timezone
 
 from memoryreview import db
@@ -83,7 +85,33 @@ def _reported(name: str, title: str, messages: object) -> Conversation:
 
 def add_conversations(access: Access, conversations: Sequence[Conversation]) -> list[Session]:
     """Adds the turns that the store does not have yet, in one transaction. Returns the sessions that gained any."""
-    return _add(access, conversations, [_key(access.store.id, each.external_id) for each in conversations])
+    placed = list(_placed(access.store.id, conversations))
+    return _add(access, [conversation for conversation, _ in placed], [external_key for _, external_key in placed])
+
+
+def _placed(store_id: str, conversations: Sequence[Conversation]) -> Iterator[tuple[Conversation, str]]:
+    """Each with its session's key. An unnamed one goes on from the session that it begins with the whole of, if any."""
+    chains = [[_key(store_id, turn.key) for turn in each.turns] if each.is_unnamed else [] for each in conversations]
+    known = _known([key for chain in chains for key in chain])
+    ends = _sessions_ending_in([key for chain in chains for key in [*takewhile(known.__contains__, chain)][-1:]])
+    for conversation, chain in zip(conversations, chains, strict=True):
+        if not conversation.is_unnamed:
+            yield conversation, _key(store_id, conversation.external_id)
+        elif (shared := len([*takewhile(known.__contains__, chain)])) < len(chain):
+            turns = conversation.turns
+            if not (session := shared and ends.pop(chain[shared - 1], "")):
+                # It only opens like another, as agents that share a prompt do, and gets its own copy of that opening.
+                session = chain[shared]
+                turns = [replace(turn, key=session + turn.key) for turn in turns[:shared]] + turns[shared:]
+            known.update(chain)
+            ends[chain[-1]] = session
+            yield replace(conversation, turns=turns), session
+
+
+def _sessions_ending_in(keys: Sequence[str]) -> dict[str, str]:
+    later = Message.objects.filter(session=OuterRef("session"), position__gt=OuterRef("position"))
+    last = Message.objects.filter(~Exists(later)).values_list("key", "session__external_key")
+    return dict(row for chunk in db.chunks(keys) for row in last.filter(key__in=chunk))
 
 
 def _add(access: Access, conversations: Sequence[Conversation], external_keys: Sequence[str]) -> list[Session]:

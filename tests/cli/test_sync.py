@@ -1,3 +1,5 @@
+import json
+
 import httpx
 import pytest
 
@@ -6,6 +8,7 @@ from tests.support.installation import COMMAND, Installation
 from tests.support.services import running, wait_for
 
 NOTHING = {"pulled": [], "pushed": [], "conflicts": [], "held": [], "deleted": [], "skipped": []}
+NOTHING |= {"moved": {}, "sessions": 0}
 
 
 class Api:
@@ -75,6 +78,10 @@ def test_a_laptop_syncs_with_a_team_server_within_its_keys_rights(installation, 
     assert set(on_disk(folder / "memory")) == {"mine.md", "team/a.md", "team/new.md"}
     (session,) = installation.run("sessions", "--store", "s")["sessions"]
     assert [message["content"] for message in session["messages"]] == ["my token is [secret removed]"]
+    if went == "pulled":
+        (lay(folder, {"bad.jsonl": "not json"}) / "memory/team/a.md").rename(folder / "memory/team/b.md")
+        last = sync()
+        assert (last["moved"], last["skipped"][-1]["path"]) == ({"/team/a.md": "/team/b.md"}, "bad.jsonl")
 
 
 def test_a_folder_that_was_imported_adds_nothing_twice_when_a_laptop_syncs_it(installation, claude_project, tmp_path):
@@ -83,3 +90,17 @@ def test_a_folder_that_was_imported_adds_nothing_twice_when_a_laptop_syncs_it(in
     laptop = Installation(lay(tmp_path / "laptop", {"x": ""}), "", installation.closing)
     assert laptop.run("sync", "--store", "s", claude_project, "--url", server.url, "--key", key) == NOTHING
     assert len(installation.run("sessions", "--store", "s")["sessions"]) == 1
+
+
+def test_an_import_that_can_use_nothing_fails_and_makes_no_store(installation, tmp_path):
+    folder = lay(tmp_path / "in", {"photo.png": b"\x89PNG\0", "bad.jsonl": "not json"})
+    for options in ([], ["--sources"]):
+        done = installation.attempt("import", "--store", "s", folder, *options, "--json")
+        assert (done.returncode, done.stderr.count("\n"), len(json.loads(done.stdout)["skipped"])) == (1, 1, 2)
+    assert installation.attempt("sessions", "--store", "s").returncode == 1
+    lay(folder, {"a.md": "a"})
+    assert [installation.run("import", "--store", "s", folder)["memories"] for _ in range(2)] == [1, 0]
+    assert [item["path"] for item in installation.run("sync", "--store", "s", folder)["skipped"]] == [
+        "/photo.png",
+        "bad.jsonl",
+    ]

@@ -5,8 +5,10 @@ from contextlib import ExitStack
 import pytest
 
 from memoryreview.errors import Invalid
-from memoryreview.mirrors import sources
-from memoryreview.transcripts.readers import arrays, packed, records
+from memoryreview.mirrors.importing import import_sources
+from memoryreview.mirrors.sources import from_disk
+from memoryreview.transcripts.keeping import delete_sessions
+from memoryreview.transcripts.readers import arrays, dialogue, packed, records
 from tests.mirrors.test_import_export import bring, lay
 from tests.transcripts.writers import WRITERS, chatgpt_chat, claude_ai_chat, codex
 
@@ -68,13 +70,56 @@ def test_a_compressed_rollout_is_the_same_session(owner, tmp_path):
 def test_what_is_past_a_limit_is_refused_before_anything_is_stored(owner, tmp_path, monkeypatch):
     monkeypatch.setattr(packed, "_SMALL_BYTES", 1000)
     monkeypatch.setattr(arrays, "_CHUNK", 100)
-    for module in (records, sources):
-        monkeypatch.setattr(module, "MAX_RECORD_CHARACTERS", 1000)
+    monkeypatch.setattr(records, "MAX_RECORD_CHARACTERS", 1000)
     bomb = codex(HELLO) + "\n" * 2_000_000
     zipped(tmp_path / "bomb.zip", {"a.jsonl": bomb})
     long = json.dumps([chatgpt_chat(HELLO * 50)])
     lay(tmp_path, {"bomb.jsonl.zst": packed.zstd.compress(bomb.encode()), "long.json": long})
-    for path in tmp_path.iterdir():
-        with ExitStack() as closing, pytest.raises(Invalid, match="limit"):
-            sources.from_disk(path, closing)
-    assert bring(owner, tmp_path).sessions == 0
+    with pytest.raises(Invalid, match="limit"):
+        bring(owner, tmp_path / "bomb.zip")
+    for name in ("bomb.jsonl.zst", "long.json"):
+        with ExitStack() as closing:
+            summary = import_sources(lambda: pytest.fail("no store is needed"), [from_disk(tmp_path / name, closing)])
+        assert "limit" in summary.skipped[0]["why"]
+
+
+def unnamed_session(*said):
+    return json.dumps({"title": "Deploy", "messages": [{"role": "user", "content": text} for text in said]})
+
+
+def unnamed_lines(*said):
+    return "".join(json.dumps({"role": "user", "content": text}) + "\n" for text in said)
+
+
+def stored(access):
+    sessions = access.store.sessions.filter(deleted_at=None)
+    return sorted("".join(message.content for message in each.messages.order_by("position")) for each in sessions)
+
+
+@pytest.mark.parametrize("write", [unnamed_session, unnamed_lines])
+@pytest.mark.parametrize("at_once", [True, False])
+@pytest.mark.parametrize(
+    ("said", "sessions"),
+    [
+        (["abcde", "abcde"], ["abcde"]),
+        (["abcde", "abc"], ["abcde"]),
+        (["abc", "abcdefg"], ["abcdefg"]),
+        (["ab", "ax", "axy", "abc", "az"], ["abc", "axy", "az"]),
+    ],
+)
+def test_a_session_without_an_id_is_known_by_what_was_said(
+    owner, tmp_path, monkeypatch, write, at_once, said, sessions
+):
+    monkeypatch.setattr(dialogue, "STRETCH_TURNS", 3)
+    for number, turns in enumerate(said):
+        lay(tmp_path, {f"{number}.json": write(*turns)})
+        if not at_once:
+            bring(owner, tmp_path / f"{number}.json")
+    bring(owner, tmp_path)
+    assert (stored(owner), bring(owner, tmp_path).sessions) == (sessions, 0)
+
+
+def test_equal_sessions_in_one_file_stay_apart_and_a_deleted_one_does_not_return_in_a_copy(owner, tmp_path):
+    assert bring(owner, lay(tmp_path / "1", {"a.jsonl": (unnamed_session("a") + "\n") * 2})).sessions == 2
+    delete_sessions(owner, list(owner.store.sessions.values_list("id", flat=True)))
+    assert bring(owner, lay(tmp_path / "2", {"b.json": unnamed_session("a", "b")})).sessions == 0

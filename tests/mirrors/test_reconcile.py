@@ -1,4 +1,4 @@
-"""Disk edits, store edits, applies, deletions, syncs and interrupted syncs, in any order, on real parts."""
+"""Disk edits and moves, store edits, applies, deletions, syncs and interrupted syncs, in any order, on real parts."""
 
 import tempfile
 from contextlib import suppress
@@ -19,7 +19,7 @@ from memoryreview.review.queue import pending
 from tests.support.cast import apply_accepted, files, judge, put, suggest
 
 PATHS = ["/a.md", "/b.md", "/sub/c.md"]
-changes = st.tuples(st.sampled_from(PATHS), st.sampled_from(["top", "end", "end", "rewrite", "delete"]))
+changes = st.tuples(st.sampled_from(PATHS), st.sampled_from(["top", "end", "end", "rewrite", "delete", "move"]))
 steps = st.one_of(
     st.tuples(st.sampled_from(["disk", "disk", "store", "apply"]), changes),
     st.tuples(st.just("sync"), st.sampled_from([None, None, 0, 1, 2, 3, 4])),
@@ -95,6 +95,11 @@ def test_no_text_is_lost_and_the_two_sides_end_equal(owner, script, last_verdict
                 continue
             path, how = detail
             texts = on_disk(folder) if actor == "disk" else files(owner)
+            if how == "move":
+                if path in on_disk(folder) and (free := sorted({*PATHS, "/d.md"} - on_disk(folder).keys())):
+                    (folder / free[0][1:]).parent.mkdir(exist_ok=True)
+                    (folder / path[1:]).rename(folder / free[0][1:])
+                continue
             text = changed(texts.get(path), how, f"{actor} {next(fresh)}\n")
             if text is None and path not in texts:
                 continue

@@ -27,7 +27,10 @@ EXCHANGE = [("user", "Größe?"), ("tool", "12"), ("assistant", "日本語😀")
 def test_what_was_said_is_read_with_keys_that_last_as_it_grows(write, exchange):
     with patch.object(dialogue, "STRETCH_TURNS", 3):
         whole, half = read(write(exchange)), read(write(exchange[: len(exchange) // 2 + 1]))
-    found, earlier = ([turn for each in side for turn in each.turns] for side in (whole, half))
+    found, earlier = (
+        [turn for at, each in enumerate(side) for turn in each.turns[bool(at and each.is_unnamed) :]]
+        for side in (whole, half)
+    )
     expected = [pair for pair in exchange if write is not chatgpt or pair[0] != "tool"]
     assert [(turn.role, turn.content) for turn in found] == expected
     assert all((turn.name, turn.input) == ("shell", {"cmd": "ls"}) for turn in found if turn.role == "tool")

@@ -102,15 +102,3 @@ def test_a_grown_session_keeps_its_identity_and_keys(texts, more, given_id):
     assert early.external_id == late.external_id
     assert keys(late)[: len(texts)] == keys(early)
     assert len(set(keys(late))) == len(texts + more)
-
-
-def test_sessions_that_open_alike_stay_apart():
-    first, second = session("go", "left"), session("go", "right")
-    found = read(lines(first, second), name="a/log.json") + read(lines(second), name="b/log.json")
-    assert len({conversation.external_id for conversation in found}) == 3
-    assert len({key for conversation in found for key in keys(conversation)}) == 6
-
-
-def test_a_precisely_dated_session_is_the_same_under_any_file_name():
-    text = json.dumps({"messages": [{"role": "user", "content": "go", "timestamp": "2026-03-01T10:00:00.123Z"}]})
-    assert read(text, name="a.json") == read(text, name="copy.json")

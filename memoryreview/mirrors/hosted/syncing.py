@@ -3,6 +3,7 @@
 import re
 
 from memoryreview.accounts.people import require_admin
+from memoryreview.audit.actors import Actor
 from memoryreview.errors import Invalid
 from memoryreview.mirrors import links
 from memoryreview.mirrors.agreement import Place
@@ -15,14 +16,18 @@ from memoryreview.mirrors.reconcile import Synced
 from memoryreview.stores.access import Access
 
 
-def link_hosted(access: Access, hosted_store_id: str) -> Link:
-    require_admin(access.actor)  # Before the server's key is used to look.
+def check_hosted(actor: Actor, hosted_store_id: str) -> None:
+    require_admin(actor)  # Before the server's key is used to look.
     if not re.fullmatch(r"memstore_[\w-]{1,100}", hosted_store_id, re.ASCII):
         raise Invalid("A hosted store's id looks like memstore_01AbC.")
-    if hosted_store_id == access.store.id:
-        raise Invalid("A store cannot be linked to itself.")
     with hosted_errors(), hosted_client() as client:
         client.beta.memory_stores.retrieve(hosted_store_id)
+
+
+def link_hosted(access: Access, hosted_store_id: str) -> Link:
+    if hosted_store_id == access.store.id:
+        raise Invalid("A store cannot be linked to itself.")
+    check_hosted(access.actor, hosted_store_id)
     return links.add_link(access, Link.HOSTED, hosted_store_id)
 
 

@@ -1,25 +1,21 @@
 """A folder or zip as a rewrite of the store as it is now."""
 
-import zipfile
-import zlib
 from collections.abc import Collection
 
 from memoryreview.errors import Invalid
 from memoryreview.mirrors.layout import sort_out
-from memoryreview.mirrors.notes import read_text
+from memoryreview.mirrors.notes import MAX_FILE_BYTES, read_text
 from memoryreview.mirrors.rewrites.proposing import Rewrite
-from memoryreview.mirrors.sources import Source
+from memoryreview.mirrors.sources import Source, shown
 from memoryreview.stores.access import Access
-from memoryreview.text.content import MAX_CONTENT_BYTES
 from memoryreview.text.paths import ancestors, as_path, check_path
 
 MAX_TEXT_BYTES = 200 * 2**20
-_MAX_FILE_BYTES = 4 * MAX_CONTENT_BYTES + 4  # As UTF-32.
 
 
 def folder_rewrite(access: Access, source: Source, name: str) -> Rewrite:
     bases = {memory.head.path: memory.head for memory in access.memories().select_related("head")}
-    layout = sort_out(source.files)
+    layout = sort_out(source.files, source.folder)
     root = layout.memory_root
     top = _lost_folder(bases, [as_path(file.name.removeprefix(root)) for file in layout.notes])
 
@@ -32,7 +28,7 @@ def folder_rewrite(access: Access, source: Source, name: str) -> Rewrite:
             files.append(file)
         elif file.name.startswith(root):
             skipped.append((file.name, "It may be a transcript. Import it instead."))
-    if sum(file.size for file in files if file.size <= _MAX_FILE_BYTES) > MAX_TEXT_BYTES:
+    if sum(file.size for file in files if file.size <= MAX_FILE_BYTES) > MAX_TEXT_BYTES:
         raise Invalid(f"A rewrite can hold {MAX_TEXT_BYTES // 2**20} MB of text at most.")
     texts = {}
     for file in files:
@@ -41,12 +37,10 @@ def folder_rewrite(access: Access, source: Source, name: str) -> Rewrite:
             texts[path] = read_text(file)
         except Invalid as refusal:
             skipped.append((file.name, str(refusal)))
-        except (OSError, EOFError, zipfile.BadZipFile, zlib.error, NotImplementedError) as error:
-            skipped.append((file.name, f"It cannot be read: {getattr(error, 'strerror', None) or error}."))
     # What could not be read was not deleted.
     unread = {path_of(name) for name, _ in skipped if name.startswith(root)} - texts.keys()
     known = {path: base for path, base in bases.items() if unread.isdisjoint([path, *ancestors(path)])}
-    return Rewrite(name.encode(errors="replace").decode()[-200:], known, texts, skipped)
+    return Rewrite(shown(name)[-200:], known, texts, skipped)
 
 
 def _lost_folder(ours: Collection[str], theirs: Collection[str]) -> str:

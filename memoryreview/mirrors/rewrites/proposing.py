@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from memoryreview import db
 from memoryreview.errors import Forbidden, Invalid
 from memoryreview.mirrors.rewrites.splitting import split
+from memoryreview.mirrors.sources import shown
 from memoryreview.review.checks import MAX_FILES, checked
 from memoryreview.review.models import Proposal, State
 from memoryreview.review.plan import ideas_of, out_of_date
@@ -37,8 +38,7 @@ class Compared:
     skipped: list[dict[str, str]] = field(default_factory=list)
 
     def skip(self, path: str, why: str, title: str = "") -> None:
-        # A name on disk need not be valid Unicode.
-        self.skipped.append({"path": path.encode(errors="replace").decode(), "title": title, "why": why})
+        self.skipped.append({"path": shown(path), "title": title, "why": why})
 
 
 def require_proposer(access: Access) -> None:

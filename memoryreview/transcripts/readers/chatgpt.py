@@ -2,11 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 
-from memoryreview.errors import Invalid
 from memoryreview.transcripts.conversation import Conversation
 from memoryreview.transcripts.readers.dialogue import Dialogue
 from memoryreview.transcripts.readers.fields import branch, child, digest, joined, string
-from memoryreview.transcripts.readers.records import Notice, Record, UnknownRecords
+from memoryreview.transcripts.readers.records import NothingSaid, Notice, Record, UnknownRecords
 
 SOURCE = "ChatGPT"
 
@@ -30,7 +29,7 @@ def read(records: Iterable[object], name: str, notice: Notice) -> Iterator[Conve
     if private:
         remark = f"Conversations marked as not to be remembered were left out ({private:,})."
         if not others:
-            raise Invalid(remark)
+            raise NothingSaid(remark)
         notice(remark)
 
 

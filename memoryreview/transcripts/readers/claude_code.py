@@ -3,12 +3,11 @@
 from collections.abc import Iterable, Iterator
 from pathlib import PurePosixPath
 
-from memoryreview.errors import Invalid
 from memoryreview.transcripts.conversation import Conversation
 from memoryreview.transcripts.readers.claude_code_thread import Thread
 from memoryreview.transcripts.readers.dialogue import STRETCH_CHARACTERS, STRETCH_TURNS, size_of
 from memoryreview.transcripts.readers.fields import OPENING_TITLE_CHARACTERS, digest, is_usable_id, string, title_from
-from memoryreview.transcripts.readers.records import Notice, Record, UnknownRecords
+from memoryreview.transcripts.readers.records import NothingSaid, Notice, Record, UnknownRecords
 
 SOURCE = "Claude Code"
 
@@ -62,7 +61,7 @@ def read(records: Iterable[object], name: str, notice: Notice) -> Iterator[Conve
     unknown.report(notice)
     conversations = [thread for thread in threads.values() if thread.is_conversation]
     if not conversations:
-        raise Invalid(_why_empty(threads.values(), summaries))
+        raise NothingSaid(_why_empty(threads.values(), summaries))
     # Also without new turns, because a title can come last.
     yield from (_stretch(thread, summaries) for thread in conversations)
 

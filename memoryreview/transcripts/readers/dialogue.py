@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 
-from memoryreview.errors import Invalid
 from memoryreview.transcripts.cleaning import clean_text
 from memoryreview.transcripts.conversation import Conversation, Role, Turn
 from memoryreview.transcripts.readers.fields import (
@@ -13,6 +12,7 @@ from memoryreview.transcripts.readers.fields import (
     moment,
     title_from,
 )
+from memoryreview.transcripts.readers.records import NothingSaid
 
 STRETCH_TURNS = 1_000
 STRETCH_CHARACTERS = 8_000_000
@@ -94,7 +94,7 @@ def not_empty(conversations: Iterable[Conversation]) -> Iterator[Conversation]:
         if not is_empty:
             yield conversation
     if is_empty:
-        raise Invalid("It holds no conversation.")
+        raise NothingSaid("It holds no conversation.")
 
 
 def size_of(turn: Turn) -> int:

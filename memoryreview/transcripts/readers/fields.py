@@ -3,10 +3,12 @@
 import hashlib
 import json
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 from datetime import UTC, datetime
 
-from memoryreview.transcripts.cleaning import clean_text
+from memoryreview.transcripts.cleaning import clean_text, cleaned
+from memoryreview.transcripts.conversation import Turn
 from memoryreview.transcripts.readers.records import Record
 
 MAX_ID_CHARACTERS = 200
@@ -93,6 +95,13 @@ def title_from(text: str, limit: int = MAX_TITLE_CHARACTERS) -> str:
 
 def digest(*parts: object) -> str:
     return hashlib.sha256(json.dumps(parts, default=str).encode()).hexdigest()[:32]
+
+
+def chain(turns: Iterable[Turn], key: str = "") -> None:
+    """Keys an unnamed conversation's turns. By masked text, or a key would let someone test guesses at a password."""
+    for turn in turns:
+        said = cleaned(turn)
+        key = turn.key = digest(key, said.role, said.timestamp, said.name, said.input, said.content)
 
 
 def is_usable_id(value: str) -> bool:

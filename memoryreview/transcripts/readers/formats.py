@@ -27,7 +27,15 @@ from memoryreview.transcripts.readers import (
 from memoryreview.transcripts.readers.arrays import opens_array, read_array
 from memoryreview.transcripts.readers.dialogue import not_empty
 from memoryreview.transcripts.readers.packed import unpacked
-from memoryreview.transcripts.readers.records import Notice, OverLimit, Record, is_blank, read_document, read_lines
+from memoryreview.transcripts.readers.records import (
+    NothingSaid,
+    Notice,
+    OverLimit,
+    Record,
+    is_blank,
+    read_document,
+    read_lines,
+)
 
 RECORDS_TO_RECOGNISE = 200
 
@@ -72,7 +80,7 @@ def _recognised(text: IO[str], name: str, notice: Notice) -> tuple[Reader, Itera
     text.seek(0)
     opening = next((line.strip() for line in iter(lambda: text.readline(1 << 20), "") if not is_blank(line)), "")
     if not opening:
-        raise Invalid("It is empty.")
+        raise NothingSaid("It is empty.")
 
     text.seek(0)
     if opens_array(text):
@@ -102,7 +110,9 @@ def _recognised(text: IO[str], name: str, notice: Notice) -> tuple[Reader, Itera
     if reader:
         return reader, _Records(text, partial(read_lines, recognises=reader.recognises, notice=notice))
     if name.endswith(".meta.json"):
-        raise Invalid("It is a sub-agent's .meta.json sidecar, which holds no conversation.")
+        raise NothingSaid("It is a sub-agent's .meta.json sidecar, which holds no conversation.")
+    if name.endswith("sessions-index.json"):
+        raise NothingSaid("It is Claude Code's list of sessions, which holds no conversation.")
     raise Invalid(
         "It is not a transcript in a known format (Claude Code, Codex, Gemini CLI, a claude.ai or ChatGPT export, "
         "Managed Agents events, OpenAI-style messages or Session JSON)."

@@ -1,11 +1,11 @@
 """Reads OpenAI-style messages, one a line or as an array. Under `messages` they come by way of `session_json`."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
-from memoryreview.transcripts.cleaning import clean_text
 from memoryreview.transcripts.conversation import Conversation, Role, Turn
 from memoryreview.transcripts.readers.dialogue import Dialogue
-from memoryreview.transcripts.readers.fields import child, digest, joined, objects, output_of, string
+from memoryreview.transcripts.readers.fields import chain, child, digest, joined, objects, output_of, string
 from memoryreview.transcripts.readers.records import Notice, Record, UnknownRecords
 
 SOURCE = "OpenAI messages"
@@ -17,11 +17,18 @@ def recognises(record: Record) -> bool:
 
 
 def read(records: Iterable[object], name: str, notice: Notice) -> Iterator[Conversation]:
-    messages = (message for item in records for message in objects(item))
-    first = next((message for message in messages if _SPEAKERS.get(string(message, "role")) != "system"), {})
-    # There are no ids, and agents that share a prompt open alike, so the file's name counts too.
-    dialogue = Dialogue(SOURCE, digest(name, clean_text(joined(first.get("content")))))
-    unknown = UnknownRecords()
+    last: list[Turn] = []
+    external_id = ""
+    for stretch in _stretches(records, notice):
+        if stretch.turns:
+            chain(stretch.turns, last[0].key if last else "")
+            external_id = external_id or digest(name, stretch.turns[0].key)
+            yield replace(stretch, external_id=external_id, turns=last + stretch.turns, is_unnamed=True)
+            last = stretch.turns[-1:]
+
+
+def _stretches(records: Iterable[object], notice: Notice) -> Iterator[Conversation]:
+    dialogue, unknown = Dialogue(SOURCE, ""), UnknownRecords()
     for record in records:
         if not (isinstance(record, dict) and _add(dialogue, record)):
             unknown.add("")

@@ -29,6 +29,10 @@ class OverLimit(Invalid):
     pass
 
 
+class NothingSaid(Invalid):
+    """The file is sound, and holds no conversation. Agents leave many such beside their transcripts."""
+
+
 class UnknownRecords:
     def __init__(self) -> None:
         self.counts: Counter[str] = Counter()

@@ -11,6 +11,7 @@ from memoryreview.transcripts.readers import openai_messages
 from memoryreview.transcripts.readers.fields import (
     MAX_ID_CHARACTERS,
     OPENING_TITLE_CHARACTERS,
+    chain,
     digest,
     is_usable_id,
     moment,
@@ -39,11 +40,7 @@ def read(records: Iterable[object], name: str, notice: Notice) -> Iterator[Conve
             skipped += 1
             remarks = [str(error)]
         else:
-            if not conversation.external_id:
-                opening = _opening(conversation, name)
-                openings[opening] += 1
-                conversation.external_id = digest(opening, openings[opening])
-            yield _completed(conversation)
+            yield _completed(conversation, name, openings)
         problems += [f"Session {number:,}: {remark}" for remark in remarks]
     if skipped == number:
         raise Invalid(problems[0] if problems else "Its list of sessions is empty.")
@@ -55,9 +52,7 @@ def read(records: Iterable[object], name: str, notice: Notice) -> Iterator[Conve
 
 def conversation_from(data: object, notice: Notice = lambda _: None) -> Conversation:
     """Reads one session. Its keys hang on its `id`, so give it a fresh one where every call must make a new session."""
-    conversation = _validated(data, notice)
-    conversation.external_id = conversation.external_id or _opening(conversation, "")
-    return _completed(conversation)
+    return _completed(_validated(data, notice), "", Counter())
 
 
 def _sessions(records: Iterable[object]) -> Iterator[object]:
@@ -122,27 +117,25 @@ def _field(record: Record, name: str, kind: Any, expected: str, where: str) -> A
     return value
 
 
-def _opening(conversation: Conversation, file_name: str) -> str:
-    """Names a session that has no id by what stays the same as it grows.
-
-    Agents that share a prompt open alike, so the file's name counts too, unless a precise time tells them apart.
-    """
-    first = next((turn for turn in conversation.turns if turn.role != "system"), conversation.turns[0])
-    is_precise = first.timestamp is not None and first.timestamp.microsecond > 0
-    return digest(conversation.title, _fingerprint(first), "" if is_precise else file_name)
-
-
-def _completed(conversation: Conversation) -> Conversation:
+def _completed(conversation: Conversation, file_name: str, openings: Counter[str]) -> Conversation:
+    """`openings` counts the file's sessions without an id, so that those which open alike stay apart."""
+    if conversation.external_id:
+        seen: Counter[str] = Counter()
+        for turn in conversation.turns:
+            fingerprint = _fingerprint(turn, conversation.external_id)
+            seen[fingerprint] += 1
+            turn.key = f"{fingerprint}:{seen[fingerprint]}"
+    else:
+        first = next((turn for turn in conversation.turns if turn.role != "system"), conversation.turns[0])
+        opening = _fingerprint(first, conversation.title)
+        openings[opening] += 1
+        chain(conversation.turns, digest(opening, openings[opening]))
+        conversation.external_id, conversation.is_unnamed = digest(file_name, conversation.turns[0].key), True
     typed = next((turn.content for turn in conversation.turns if turn.role == "user"), "")
     conversation.title = conversation.title or title_from(typed, OPENING_TITLE_CHARACTERS)
-    seen: Counter[str] = Counter()
-    for turn in conversation.turns:
-        fingerprint = _fingerprint(turn, conversation.external_id)
-        seen[fingerprint] += 1
-        turn.key = f"{fingerprint}:{seen[fingerprint]}"
     return conversation
 
 
-def _fingerprint(turn: Turn, scope: str = "") -> str:
+def _fingerprint(turn: Turn, scope: str) -> str:
     # Of masked text, or a stored key would let someone test guesses at a password.
     return digest(scope, turn.role, turn.timestamp, turn.name, clean_text(turn.content))
