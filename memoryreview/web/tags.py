@@ -14,6 +14,7 @@ from django.utils.timesince import timesince
 
 from memoryreview.jobs.models import Job, Status
 from memoryreview.jobs.presence import worker_is_absent
+from memoryreview.review.models import Proposal
 from memoryreview.text.counting import counted
 from memoryreview.text.diff import Row
 from memoryreview.text.hidden import HIDDEN, code_point
@@ -93,6 +94,11 @@ def words(name: str) -> str:
 @register.filter
 def speaker(role: str) -> str:
     return _SPEAKERS.get(role, role.capitalize())
+
+
+@register.filter
+def approvers(proposal: Proposal) -> str:
+    return " and ".join(made.actor_name + " (in bulk)" * made.bulk for made in proposal.approvals)
 
 
 @register.filter
