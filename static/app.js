@@ -23,7 +23,7 @@ function settle() {
 }
 
 // What is typed in an editor outlives a stray key, the back button and an expired sign-in, until it is saved or cancelled.
-const editors = () => all("textarea.mono");
+const editors = () => all("textarea.mono:not([autocomplete=off])");
 const draftKey = (box) => `${location.pathname} ${editors().indexOf(box)}`;
 
 function restoreDraft(box) {
@@ -53,7 +53,8 @@ async function copy(button) {
 }
 
 function showKeys(dialog) {
-  const entries = all("[data-key]").flatMap(({ dataset }) => {
+  const mainFirst = new Set([".bar", "main", "body"].flatMap((part) => all(`${part} [data-key]:enabled, ${part} a[data-key]`)));
+  const entries = [...mainFirst].flatMap(({ dataset }) => {
     const [term, help] = [document.createElement("dt"), document.createElement("dd")];
     term.appendChild(document.createElement("kbd")).textContent = dataset.key;
     help.textContent = dataset.help;
@@ -77,7 +78,7 @@ document.addEventListener("keydown", (event) => {
   if (document.querySelector("dialog[open]")) return;
   if (event.target.matches("input:not([type=checkbox]), textarea, select")) return whileTyping(event, event.target);
   // No key acts while a page is on its way: it would decide on something not yet seen.
-  if (!keysOn.checked || event.ctrlKey || event.metaKey || event.altKey || document.querySelector(".htmx-request")) return;
+  if (!keysOn.checked || event.ctrlKey || event.metaKey || event.altKey || document.querySelector(".htmx-request:not([data-polls], #verdict)")) return;
   const control = all("[data-key]").find(({ dataset }) => dataset.key === event.key);
   if (!control || (event.repeat && !("repeats" in control.dataset))) return;
   event.preventDefault();
@@ -87,6 +88,8 @@ document.addEventListener("keydown", (event) => {
 
 document.addEventListener("click", (event) => {
   const { dataset } = event.target.closest("button, a") ?? { dataset: {} };
+  // The second half of a double click would land on the next proposal, or on the row that has moved up.
+  if (event.detail > 1 && event.target.closest("button")?.form) return event.preventDefault();
   if (dataset.confirm && !confirm(dataset.confirm)) event.preventDefault();
   if ("discard" in dataset) sessionStorage.clear();
   if ("copy" in dataset) copy(event.target);

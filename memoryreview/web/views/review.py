@@ -65,7 +65,8 @@ def proposal(request: HttpRequest, access: Access, proposal_id: str) -> HttpResp
             "Approved #{}. It needs a second person." if decided.approvals else "Your edit, #{}, needs two approvers."
         )
     messages.success(request, told.format(decided.number))
-    following = decided if verdict == Verdict.UNDO else queue.next_pending(access, decided)
+    # An edit has a new number and so a new place in the queue, but the reviewer carries on from the old one.
+    following = decided if verdict == Verdict.UNDO else queue.next_pending(access, current)
     return redirect("proposal", access.store.id, following.id) if following else redirect("review", access.store.id)
 
 
