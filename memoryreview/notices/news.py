@@ -17,7 +17,7 @@ from memoryreview.dreams.models import Dream
 from memoryreview.jobs.models import Status
 from memoryreview.notices.models import Channel
 from memoryreview.review.models import Proposal, State
-from memoryreview.review.queue import visible_proposals
+from memoryreview.review.queue import left_to_others, proposals_in
 from memoryreview.stores.access import Access, Right, accesses, visible_stores
 from memoryreview.text.counting import counted
 
@@ -67,10 +67,7 @@ def news_for(channel: Channel) -> News | None:
     """None unless a proposal has come, or a dream has failed, since its last message."""
     reviewed = reviewed_by(channel.person.actor, channel.store_id)
     whole = {access.store.id for access in reviewed if access.allows(Right.READ)}
-    waiting = _waiting(Proposal.objects.filter(store__in=whole))
-    for access in reviewed:
-        if access.store.id not in whole:
-            waiting |= _waiting(visible_proposals(access))
+    waiting = _waiting(proposals_in(reviewed).exclude(left_to_others(reviewed)))
     since = max(channel.created_at, timezone.now() - _FAILURES_KEPT)
     ended = Dream.objects.filter(status=Status.FAILED, ended_at__gte=since, store__in=whole)
     failed = dict(ended.values_list("id", "store"))

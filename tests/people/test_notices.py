@@ -20,6 +20,7 @@ from memoryreview.notices.channels import add_channel, remove_channel, send_test
 from memoryreview.notices.models import Channel
 from memoryreview.notices.news import news_for
 from memoryreview.notices.sending import send_round
+from memoryreview.review.deciders import require_approvers
 from memoryreview.stores.grants import grant
 from memoryreview.stores.manage import create_store
 from memoryreview.stores.models import Store
@@ -119,6 +120,15 @@ def test_each_person_hears_only_of_what_they_may_see_and_review(admin, owner, au
     propose(admin, "/other/more")
     later()
     assert len(mailbox) == 2
+
+
+def test_what_waits_only_for_others_is_no_news(owner, reviewer, mailbox):
+    require_approvers(owner, 2)
+    for access in (owner, reviewer):
+        with_address(access)
+    suggest(owner, {"/a.md": "a"})
+    send_round()
+    assert [message["To"] for message in mailbox] == ["reviewer@example.com"]
 
 
 def test_a_failure_is_shown_and_tried_again_under_the_same_id(owner, receiver):
