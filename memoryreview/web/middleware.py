@@ -42,9 +42,11 @@ class Pages(MiddlewareMixin):
         return None
 
     def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
-        if isinstance(exception, Refusal):
-            return render(request, "refused.html", {"refusal": exception}, status=exception.status)
-        return None
+        if not isinstance(exception, Refusal):
+            return None
+        came_from = request.headers.get("Referer", "")
+        back = came_from if came_from.startswith(request.build_absolute_uri("/")) else ""
+        return render(request, "refused.html", {"refusal": exception, "back": back}, status=exception.status)
 
     def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
         response.headers.setdefault("Cache-Control", "no-store")

@@ -33,6 +33,11 @@ def actor_of(request: HttpRequest) -> Actor:
     return cast(User, request.user).actor
 
 
+def origin_of(request: HttpRequest) -> str:
+    """The public URL where there is one, since the first middleware puts it in the request."""
+    return request.build_absolute_uri("/")[:-1]
+
+
 def store_view(*methods: str) -> Callable[[Callable[Concatenate[HttpRequest, Access, P], HttpResponseBase]], View]:
     """Opens the store in the URL for whoever is signed in. Outsiders get 404 before the view runs."""
 
@@ -56,6 +61,7 @@ def store_page(
     sections, tabs = navigation(access, getattr(request.resolver_match, "url_name", ""), counts)
     frame = {
         "store": access.store,
+        "own_folders": () if access.allows(Right.READ) else sorted(set(access.prefixes(Right.READ))),
         "waiting": by_state,
         "sections": sections,
         "tabs": tabs,

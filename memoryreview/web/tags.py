@@ -6,6 +6,7 @@ from html import escape
 from itertools import groupby, zip_longest
 
 from django import template
+from django.http import HttpRequest
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.html import format_html
@@ -114,6 +115,12 @@ def unattended(job: Job) -> bool:
 @register.simple_tag
 def file_url(name: str, store_id: str, path: str) -> str:
     return reverse(name, args=[store_id, path[1:]])
+
+
+@register.simple_tag
+def rights_ticked(request: HttpRequest) -> list[str]:
+    """A form that is shown again must not offer wider rights than were asked for."""
+    return request.POST.getlist("rights") or ["read", "propose"]
 
 
 @register.simple_tag

@@ -23,7 +23,7 @@ from memoryreview.stores.access import AGENT_RIGHTS, open_store, visible_stores
 from memoryreview.stores.models import Grant, Store
 from memoryreview.stores.reach import reach_of
 from memoryreview.web.events import told
-from memoryreview.web.pages import actor_of, form_page, number_in, one, paged
+from memoryreview.web.pages import actor_of, form_page, number_in, one, origin_of, paged
 
 _COLUMNS = 12
 _EVENTS = 50
@@ -50,7 +50,7 @@ def overview(request: HttpRequest) -> HttpResponse:
         last_used_at=Max("keys__last_used_at"),
     )
     page = paged(request, agents.order_by("name"), 100)
-    people = list(User.objects.filter(username__icontains=wanted).order_by("username")[:200])
+    people = Paginator(User.objects.filter(username__icontains=wanted).order_by("username"), 200).page(1)
     cells = defaultdict(list)
     holders = [agent.id for agent in page] + [person.id for person in people]
     for grant in Grant.objects.filter(holder_id__in=holders, store__in=list(columns)).order_by("prefix"):
@@ -60,7 +60,7 @@ def overview(request: HttpRequest) -> HttpResponse:
         return [(holder, [cells[holder.id, store.id] for store in columns]) for holder in found]
 
     context = {"columns": columns, "page": page, "agents": rows(page), "people": rows(people), "wanted": wanted}
-    return render(request, "admin/overview.html", context)
+    return render(request, "admin/overview.html", context | {"unlisted": people.paginator.count - len(people)})
 
 
 @require_safe
@@ -164,5 +164,5 @@ def _choices(actor: Actor) -> dict[str, Any]:
 def _show_key(request: HttpRequest, key: Key, secret: str) -> HttpResponse:
     """In the answer to the form itself, so that the secret is never stored for a redirect."""
     store_id = visible_stores(key.actor).order_by("created_at").values_list("id", flat=True).first()
-    context = {"key": key, "secret": secret, "origin": request.build_absolute_uri("/")[:-1], "store_id": store_id}
+    context = {"key": key, "secret": secret, "origin": origin_of(request), "store_id": store_id}
     return render(request, "admin/key.html", context)

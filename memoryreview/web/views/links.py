@@ -1,5 +1,6 @@
 """A store's linked folders and hosted stores, and the changes that came through them."""
 
+from os.path import expanduser
 from pathlib import Path
 
 from django.contrib import messages
@@ -30,7 +31,7 @@ def link_project(request: HttpRequest) -> HttpResponse:
         raise NotFound("That project is no longer there.")
     with db.writing():
         link = link_folder(create_store(actor, project.name[:255]), project.folder)
-    return redirect("links", link.store_id)
+    return redirect("store", link.store_id)
 
 
 @store_view("GET", "POST")
@@ -62,7 +63,8 @@ def _change(access: Access, form: QueryDict) -> None:
         from memoryreview.mirrors.hosted.syncing import link_hosted  # The SDK is slow to import.
 
         link_hosted(access, form.get("hosted", "").strip())
-    elif (folder := Path(form.get("folder", "").strip()).expanduser()).is_absolute():
+    # `Path.expanduser` raises where the name after the ~ is no one's.
+    elif (folder := Path(expanduser(form.get("folder", "").strip()))).is_absolute():  # noqa: PTH111
         link_folder(access, folder)
     else:
         raise Refusal("Give the folder's whole path, beginning with / or ~.")

@@ -12,8 +12,7 @@ from memoryreview.jobs.presence import worker_is_absent
 from memoryreview.notices import channels as rules
 from memoryreview.notices.models import Kind, Pace
 from memoryreview.notices.news import reviewed_by
-from memoryreview.web.pages import actor_of, form_page, number_in
-from memoryreview.web.views.people import origin_of
+from memoryreview.web.pages import actor_of, form_page, number_in, origin_of
 
 
 @require_http_methods(["GET", "POST"])

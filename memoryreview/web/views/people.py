@@ -18,12 +18,8 @@ from memoryreview.stores import grants, invitations
 from memoryreview.stores.access import ROLES, open_store
 from memoryreview.stores.reach import reach_of
 from memoryreview.web.events import told
-from memoryreview.web.pages import form_page, number_in, one
+from memoryreview.web.pages import form_page, number_in, one, origin_of
 from memoryreview.web.views.admin import admin_of, stores_to_grant
-
-
-def origin_of(request: HttpRequest) -> str:
-    return settings.PUBLIC_URL or request.build_absolute_uri("/")[:-1]
 
 
 @require_http_methods(["GET", "POST"])

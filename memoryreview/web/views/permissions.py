@@ -23,13 +23,16 @@ def of_store(request: HttpRequest, access: Access) -> HttpResponse:
             return redirect("access", access.store.id)
         except (Invalid, NotFound) as error:
             refusal = error
-    held, guards = list(access.store.grants.order_by("holder_id", "prefix")), access.store.guards
+    held, guards = list(access.store.grants.all()), access.store.guards
     names = names_of([*(grant.holder_id for grant in held), *filter(None, guards.values())])
+    held.sort(key=lambda grant: (names[grant.holder_id].lower(), grant.prefix))
+    # Other stores' agents are none of an owner's business, unless they know the name already.
+    offered = Agent.objects.all() if access.actor.is_admin else Agent.objects.filter(id__in=names)
     context = {
         "people": [(grant, names[grant.holder_id]) for grant in held if grant.level in ROLES],
         "agents": [(grant, names[grant.holder_id]) for grant in held if grant.level not in ROLES],
         "guards": [(place, names.get(writer)) for place, writer in sorted(guards.items())],
-        "agent_names": Agent.objects.order_by("name").values_list("name", flat=True)[:500],
+        "agent_names": offered.order_by("name").values_list("name", flat=True)[:500],
         "roles": ROLES,
         "rights": AGENT_RIGHTS,
     }

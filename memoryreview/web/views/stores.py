@@ -38,17 +38,13 @@ def home(request: HttpRequest) -> HttpResponse:
     opened = accesses(actor, page)
     waiting = pending_counts(opened)
     stores = [(access.store, waiting.get(access.store.id, 0), access.allows(Right.READ)) for access in opened]
-    may_dream = sum(access.allows(Right.DECIDE) for access in opened) > 1
-    return render(
-        request,
-        "stores/home.html",
-        {
-            "stores": stores,
-            "page": page,
-            "may_dream": may_dream,
-            "projects": _unlinked_projects() if actor.is_admin else (),
-        },
-    )
+    context = {
+        "stores": stores,
+        "page": page,
+        "may_dream": sum(access.allows(Right.DECIDE) for access in opened) > 1,
+        "projects": _unlinked_projects() if actor.is_admin else (),
+    }
+    return render(request, "stores/home.html", context)
 
 
 def _unlinked_projects() -> list[Found]:
@@ -65,7 +61,10 @@ def demo(request: HttpRequest) -> HttpResponse:
 @store_view("GET")
 def overview(request: HttpRequest, access: Access) -> HttpResponse:
     sessions = visible_sessions(access)
+    links = list(access.store.links.all()) if access.allows(Right.MANAGE) else []
     context = {
+        "is_syncing": any(link.is_busy for link in links),
+        "stuck_links": [link for link in links if link.error or link.result.get("held")],
         "file_count": access.store.memory_count if access.allows(Right.READ) else access.memories().count(),
         "sessions": {"all": sessions.count(), "unread": unread(sessions, access.store).count()},
         "dream": visible_dreams(access).first(),
@@ -93,13 +92,8 @@ def settings(request: HttpRequest, access: Access) -> HttpResponse:
             return redirect("settings", access.store.id)
         except Invalid as error:
             refusal = error
-    return store_page(
-        request,
-        access,
-        "stores/settings.html",
-        {"values": request.POST or access.store, "copies": access.store.copies.filter(deleted_at=None)[:20]},
-        refusal,
-    )
+    context = {"values": request.POST or access.store, "copies": access.store.copies.filter(deleted_at=None)[:20]}
+    return store_page(request, access, "stores/settings.html", context, refusal)
 
 
 @store_view("POST")
