@@ -15,6 +15,7 @@ from memoryreview.client import Change, File, Overtaken, RemoteStore
 from memoryreview.errors import Conflict, Invalid, NotFound, Refusal
 from memoryreview.memory_tool.views import listing, numbered
 from memoryreview.text.content import check_text
+from memoryreview.text.document import with_lf
 from memoryreview.text.paths import as_path, as_prefix, check_path
 from memoryreview.text.replacing import insert_after, replace_once
 
@@ -78,7 +79,7 @@ class MemoryTool(BetaAbstractMemoryTool):
         files = self._files_at(command.path)
         if not files or files[0].path != path:
             return listing(command.path.rstrip("/"), {file.path.removeprefix(f"{path}/"): file.size for file in files})
-        text, span = files[0].content, command.view_range or [1, -1]
+        text, span = with_lf(files[0].content), command.view_range or [1, -1]
         first, last, count = max(span[0], 1), span[-1], text.count("\n") + 1
         if len(span) != 2 or first > count or (last < first and last != -1):
             raise Invalid(f"Invalid `view_range` parameter: {span}. It should be within the range [1, {count}].")

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from memoryreview.errors import Invalid
+from memoryreview.text.document import with_lf
 from memoryreview.text.patch import Patch
 
 
@@ -60,8 +61,9 @@ class Reliance:
         """The lines of `text` in which the passage stands."""
         if text is None or not passage.strip() or passage not in text:
             raise Invalid(f"The passage that it relies on was not found word for word in {path}.")
-        start = text[: text.index(passage)].count("\n")
-        return cls(path, start, start + passage.rstrip("\n").count("\n") + 1)
+        at = text.index(passage)
+        start, last = (with_lf(text[:end]).count("\n") for end in (at, at + len(passage.rstrip("\r\n"))))
+        return cls(path, start, last + 1)
 
 
 @dataclass(frozen=True)

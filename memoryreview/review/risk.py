@@ -9,6 +9,7 @@ from memoryreview.review.models import Proposal
 from memoryreview.review.records import Evidence, Speaker
 from memoryreview.stores import search_index
 from memoryreview.stores.access import Access, Right
+from memoryreview.text.document import with_lf
 from memoryreview.text.facts import facts_in, facts_lost, words_of
 from memoryreview.text.hidden import hidden_characters
 from memoryreview.text.injection import injected_instruction
@@ -39,7 +40,7 @@ _GLANCE_LINES, _GLANCE_CHARACTERS = 25, 3000
 def warnings_for(changes: Sequence[Change], evidence: Sequence[Evidence]) -> list[str]:
     warnings = []
     for change in changes:
-        added = "".join(change.added)
+        added = with_lf("".join(change.added)) if change.document.newline == "\r" else "".join(change.added)
         if change.patch is None:
             warnings.append(f"Deletes the whole of {change.path}.")
         if (hidden := hidden_characters(added)) and (hidden := hidden - hidden_characters(change.base or "")):
