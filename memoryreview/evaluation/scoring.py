@@ -13,7 +13,7 @@ from memoryreview.dreams.policy import set_policy
 from memoryreview.errors import Invalid
 from memoryreview.evaluation.cases import Case, Expect
 from memoryreview.jobs.models import Job
-from memoryreview.mirrors.notes import add_notes, read_note
+from memoryreview.mirrors.notes import add_notes, note_in
 from memoryreview.mirrors.sources import File
 from memoryreview.review import apply as applying
 from memoryreview.review.decide import decide
@@ -69,7 +69,7 @@ def score(case: Case, model: str | None, run: Callable[[Job], None]) -> Score:
 def _fill(access: Access, case: Case) -> None:
     encoded = {path: text.encode() for path, text in case.memory.items()}
     files = [File(path, len(data), case.written_at, partial(io.BytesIO, data)) for path, data in encoded.items()]
-    add_notes(access, [read_note(access, file, "") for file in files], None)
+    add_notes(access, [note_in(file, "") for file in files], None)
     for session in case.sessions:
         report_session(access, session.get("title") or "", session.get("messages"))
 

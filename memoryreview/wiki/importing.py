@@ -2,8 +2,6 @@
 
 import hashlib
 import os
-import zipfile
-import zlib
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -95,10 +93,5 @@ def _opening_names(text: str) -> list[str]:
 
 
 def _read(file: File) -> Reading:
-    try:
-        with file.open() as stream:
-            return read_document(file.name, stream)
-    except OSError as error:
-        raise Invalid(f"It cannot be read: {error.strerror or error}.") from None
-    except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError):
-        raise Invalid("It is damaged inside its zip.") from None
+    with file.reading() as stream:
+        return read_document(file.name, stream)
