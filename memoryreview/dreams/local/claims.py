@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from memoryreview.dreams.local.language import Language
-from memoryreview.dreams.local.speech import PUNCTUATION, clause_spans, trimmed, unquoted, without
+from memoryreview.dreams.local.speech import PUNCTUATION, clause_spans, singled_out, trimmed, unquoted, without
 from memoryreview.dreams.local.statements import Statement
 from memoryreview.dreams.local.values import values, without_values
 from memoryreview.dreams.local.vocabulary import Terms, is_negated, terms
@@ -66,14 +66,18 @@ def claims(statement: Statement) -> Iterator[Claim]:
     if not announces and len(terms(sentence) & terms(statement.reply_to)) < 2:
         return
     kept = sentence
-    for start, end in (span for each in (*rejecting, *_ASIDE.finditer(plain)) for span in (each.span(), _old(each))):
+    left_out = (*rejecting, *_ASIDE.finditer(plain))
+    for start, end in (span for each in left_out for span in (each.span(), singled_out(each))):
         kept = kept[:start] + " " * (end - start) + kept[end:]
     # A bare "use pnpm, not npm" may be meant for the task at hand.
     has_changed = language.has("change", unquoted(kept))
     is_meant = statement.disputes and (bool(rejected) or tells_of_change)
     subject = terms(statement.reply_to) if is_firm or rejected else frozenset()
     scope = earlier = Terms()
-    for start, end in _clauses(sentence, language):
+    spans = _clauses(sentence, language)
+    if len(spans) > 1 and tells_of_change and language.has("change", last := kept[slice(*spans[-1])]):
+        subject = subject or terms(without("change", last, language))  # "It's 5173 now, we changed the port."
+    for start, end in spans:
         clause, text = trimmed(sentence[start:end], language), kept[start:end]
         for cue in ("remember", "standing", "preamble", "denial", "timing"):
             text = without(cue, trimmed(text, language), language)
@@ -82,7 +86,8 @@ def claims(statement: Statement) -> Iterator[Claim]:
         text = positive if is_negated(positive) == is_negated(text) or not values(text, language) else text
         is_order = language.opens("task", clause) and not (is_lasting or is_meant)
         is_order &= not (has_changed and rejected and language.opens("choice", clause))
-        is_aside = any(language.has(cue, clause) for cue in ("additive", "past")) or language.opens("question", clause)
+        is_aside = any(language.has(cue, clause) for cue in ("additive", "past"))
+        is_aside |= any(language.opens(cue, clause) for cue in ("question", "supposing"))
         if terms(clause) and not (is_order or is_aside):
             borrowed = subject if _leans(text, language) else frozenset()
             yield Claim(statement, clause, text, rejected, borrowed, scope, earlier, announces, overrules, is_firm)
@@ -105,11 +110,7 @@ def _leans(text: str, language: Language) -> bool:
 def rejected_in(sentence: str, language: Language) -> Terms:
     """The old one, wherever it says "not the old one"."""
     found = language.cues["rejection"].finditer(unquoted(_as_one_sentence(sentence)))
-    return terms(without("timing", " ".join(sentence[slice(*_old(each))] for each in found), language))
-
-
-def _old(rejection: re.Match[str]) -> tuple[int, int]:
-    return rejection.span(rejection.lastindex or 0)
+    return terms(without("timing", " ".join(sentence[slice(*singled_out(each))] for each in found), language))
 
 
 def _as_one_sentence(text: str) -> str:

@@ -11,10 +11,11 @@ from memoryreview.dreams.local.editing import changes
 from memoryreview.dreams.local.memory import Memory, Page, Sentence
 from memoryreview.dreams.local.memory_index import MemoryIndex
 from memoryreview.dreams.local.revision import Revision, revise
+from memoryreview.dreams.local.speech import clause_spans, without
 from memoryreview.dreams.local.statements import Statement
 from memoryreview.dreams.local.subjects import same_subject
 from memoryreview.dreams.local.tables import revise_row
-from memoryreview.dreams.local.vocabulary import terms, wording
+from memoryreview.dreams.local.vocabulary import is_negated, terms, wording
 from memoryreview.review.drafts import Draft, Kind
 from memoryreview.text.passages import Form, Passage
 from memoryreview.text.patch import Edit
@@ -36,14 +37,15 @@ class Corrections:
     def __init__(self, memory: Memory, index: MemoryIndex) -> None:
         self._memory, self._index = memory, index
         self._amended: dict[Sentence, _Amendment] = {}
+        self._latest: set[Sentence] = set()
 
-    def hear(self, claims: Iterable[Claim]) -> bool:
-        """Takes the claims of one statement. True where it is about something saved, and so is no new fact."""
+    def hear(self, statement: Statement, claims: Iterable[Claim]) -> bool:
+        """True where the statement is about something saved, and so is no new fact."""
+        self._take_back(statement)
         is_about_memory = False
         changed: set[Sentence] = set()
         # In "it is not Monday any more, it is Friday" the new value says more than the denial.
         for claim in sorted(claims, key=lambda claim: claim.denies):
-            statement = claim.statement
             for sentence, revision in self._addressed(claim):
                 is_about_memory = True
                 if not statement.precedes(sentence.written) and not (claim.is_afterthought and sentence in changed):
@@ -52,7 +54,22 @@ class Corrections:
                         amendment.text = revision.text
                         amendment.sources.append(statement)
                         changed.add(sentence)
+        self._latest = changed or self._latest
         return is_about_memory
+
+    def _take_back(self, statement: Statement) -> None:
+        """As in "hang on, it's still Tuesdays", which says nothing that the sentence did not."""
+        text, language = statement.text, statement.language
+        if not (self._latest and language.has("unchanged", text)):
+            return
+        clauses = (text[start:end] for start, end in clause_spans(text, language))
+        for clause in (each for each in clauses if language.has("unchanged", each) and not is_negated(each)):
+            said = terms(without("unchanged", clause, language))
+            for sentence in self._latest:
+                amendment = self._amended[sentence]
+                is_same_talk = amendment.sources[-1].session_id == statement.session_id
+                if is_same_talk and said - terms(amendment.text) and said <= terms(sentence.text):
+                    amendment.text = sentence.text
 
     def _addressed(self, claim: Claim) -> list[tuple[Sentence, Revision]]:
         """The sentence that fits best, with its copies. Where two different ones fit as well, neither."""

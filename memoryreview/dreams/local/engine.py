@@ -51,7 +51,7 @@ def dream(snapshot: Snapshot, report: Report) -> list[Draft]:
     corrections, new_facts = Corrections(memory, index), NewFacts(memory, index)
     for statement in reporting(Phase.CONSOLIDATE, _in_order(said), len(said)):
         claimed = list(claims(statement))
-        new_facts.hear(statement, claimed, is_about_memory=corrections.hear(claimed))
+        new_facts.hear(statement, claimed, is_about_memory=corrections.hear(statement, claimed))
 
     # In this order, so that nothing is added to a note that goes, and a renamed note is not listed anew.
     lines = IndexLines(memory, index)

@@ -58,7 +58,7 @@ def fact_in(statement: Statement) -> Fact | None:
         return None
     if ground <= Ground.STANDING and not terms(_without_request(" ".join(clauses[first:]), language)):
         first = 0  # The request comes last: "..., remember that".
-    if any(_is_passing(clause, language) for clause in clauses[:first]) and ground is Ground.RULE:
+    if ground is Ground.RULE and _is_about_the_moment(clauses, first, language):
         return None
     is_labelled = first and sentence[spans[first - 1][1]] in ":：" and terms(clauses[first - 1])
     if ground is Ground.RULE and is_labelled and not language.opens("condition", clauses[first - 1]):
@@ -87,7 +87,7 @@ def _ground(clause: str, language: Language) -> Ground | None:
         return Ground.STANDING
     if language.opens("decision", clause) or (not language.spaced and language.has("decision", clause)):
         return Ground.DECISION
-    if language.has("personal", clause):
+    if language.has("personal", clause) and not any(language.opens(cue, clause) for cue in ("supposing", "handover")):
         return Ground.PERSONAL
     return Ground.RULE if language.opens("rule", clause) else None
 
@@ -102,6 +102,12 @@ def _is_earnest(ground: Ground, sentence: str, language: Language) -> bool:
 
 def _is_passing(clause: str, language: Language) -> bool:
     return language.has("one_off", clause) or language.has("soon", clause)
+
+
+def _is_about_the_moment(clauses: list[str], rule: int, language: Language) -> bool:
+    """What sounds like a rule is limited by a clause before it, or wondered at by one after it."""
+    wonders = (language.opens("question", each) and not language.opens("task", each) for each in clauses[rule + 1 :])
+    return any(_is_passing(clause, language) for clause in clauses[:rule]) or any(wonders)
 
 
 def _last_clause(clauses: list[str], first: int, language: Language) -> int:

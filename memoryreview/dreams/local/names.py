@@ -44,6 +44,8 @@ def phrases(text: str, other: str, language: Language, known: Terms = frozenset(
         is_telling = at > 0 or (len(tokens) > 1 and tokens[1][0].istitle())
         if is_unspaced(word):
             return any(language.opens("honorific", text[token.end() :]) for token in tokens[at : at + 3])
+        if language.has("weekday", word):
+            return False
         if any(language.cues["honorific"].fullmatch(token[0]) for token in tokens[max(0, at - 1) : at + 1]):
             return True
         return bool(_IDENTIFIER.search(word)) or (is_telling and capitals_name and word != word.lower())
@@ -71,7 +73,7 @@ def phrases(text: str, other: str, language: Language, known: Terms = frozenset(
         after = tokens[first - 1][0].casefold() if first else ""
         if after in language.words["empty"] - language.words["copulas"]:
             after = before[-1] if before else ""
-        following = "".join(text[end:].casefold().split()[:1]).rstrip(".,")
+        following = "".join(text[end:].casefold().split()[:1]).rstrip(".,。")
         found.append(Phrase(start, end, text[start:end], after, following, is_name(first)))
     return found
 
@@ -79,7 +81,7 @@ def phrases(text: str, other: str, language: Language, known: Terms = frozenset(
 def swap_name(saved: str, said: str, context: Terms, rejected: Terms, language: Language, sure: bool) -> str | None:
     """`sure` is for a person who plainly disputes the sentence: then the two need not be built alike."""
     old, new = phrases(saved, said, language), phrases(said, saved, language, context)
-    old = [phrase for phrase in old if not language.cues["weekday"].fullmatch(phrase.text)]
+    old = [phrase for phrase in old if not language.has("weekday", phrase.text)]
     names = [phrase for phrase in old if phrase.is_name]
     new = [phrase for phrase in new if phrase.is_name] or [each for each in new if not language.has("state", each.text)]
     if named := [narrowed(phrase, rejected) for phrase in old if terms(phrase.text) & rejected]:
@@ -102,7 +104,12 @@ def swapped(saved: str, place: Phrase, phrase: Phrase) -> str:
         text = text.strip("`")
     elif CODE.fullmatch(place.text) and "`" not in text:
         text = f"`{text}`"
-    return saved[: place.start] + text + saved[place.end :]
+    head, tail, words = saved[: place.start], saved[place.end :], text.split()
+    # "just test" in place of the "make" of `make test` brings its own "test".
+    for count in range(1, len(words)):
+        head = head.removesuffix(" ".join(words[:count]) + " ")
+        tail = re.sub(rf"^ {re.escape(' '.join(words[-count:]))}(?![\w-])", "", tail)
+    return head + text + tail
 
 
 def narrowed(phrase: Phrase, rejected: Terms) -> Phrase:
@@ -137,4 +144,5 @@ def _same_part(old: Phrase, new: Phrase, language: Language, sure: bool) -> bool
         return False
     if old.after in language.words["copulas"]:
         return sure or (old.is_name and new.is_name)
-    return sure or old.is_name or new.is_name or (old.text.istitle() and new.text.istitle())
+    is_same_slot = old.before == new.before != ""
+    return sure or is_same_slot or old.is_name or new.is_name or (old.text.istitle() and new.text.istitle())

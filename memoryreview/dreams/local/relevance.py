@@ -6,6 +6,8 @@ from memoryreview.dreams.local.claims import Claim
 from memoryreview.dreams.local.values import values, without_values
 from memoryreview.dreams.local.vocabulary import LIGHT, Terms, ordered_terms, share, terms
 
+_OWNER = re.compile(r"(?:\w+ )?(\w+)['’]s \w")
+
 
 def bears_on(claim: Claim, saved: str, context: Terms) -> bool:
     known = terms(saved) | context
@@ -15,10 +17,12 @@ def bears_on(claim: Claim, saved: str, context: Terms) -> bool:
 
 
 def _is_elsewhere(known: Terms, claim: Claim) -> bool:
-    """An earlier clause narrows it, or is what it leans on and says more: "yarn, not npm, it's faster"."""
+    """An owner or an earlier clause narrows it, or that clause is what it leans on: "yarn, not npm, it's faster"."""
     language, scope = claim.statement.language, claim.scope
     if language.spaced and language.opens("condition", claim.text) and len(terms(claim.text)) > 2:
         scope = frozenset(ordered_terms(claim.text)[:1])
+    if owner := _OWNER.match(claim.text):
+        scope = terms(owner[1]) or scope
     if scope and scope.isdisjoint(known):
         return True
     is_own_value = not claim.rejected and values(claim.text, language)

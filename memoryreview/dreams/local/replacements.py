@@ -21,8 +21,10 @@ def replace_rejected(saved: str, context: Terms, claim: Claim) -> str | None:
         extras = terms(without_values(claim.text, new)) - known - LIGHT
         return swap_values(saved, old, new, rejected) if anchors and not extras else None
     is_choice = claim.is_choice or language.has("replacement", claim.clause)
-    places = [narrowed(each, rejected) for each in phrases(saved, claim.text, language) if terms(each.text) & rejected]
-    places = [place for place in places if rejected <= terms(place.text)] or places
+    places = [each for each in phrases(saved, claim.text, language) if terms(each.text) & rejected]
+    places = [narrowed(each, claim.rejected) for each in places if not language.has("weekday", each.text)]
+    for named in (rejected, claim.rejected):
+        places = [place for place in places if named <= terms(place.text)] or places
     offered = phrases(claim.text, saved, language, context | LIGHT)
     if len(offered) == 2 and offered[0].is_name and claim.text[offered[0].end :].strip() == offered[1].text:
         offered = [replace(offered[0], text=claim.text[offered[0].start :])]  # "POSIX sh"

@@ -50,6 +50,10 @@ class _Comparison:
         self.saved_about = ordered_terms(without_values(saved, self.old))
         self.said_about = ordered_terms(without_values(claim.text, self.new))
         self.known = context.union(self.saved_about)
+        # "Kaya's email" is the address beside Kaya, whether or not the sentence calls it that.
+        self.gives_address = all(any(value.kind == "address" for value in each) for each in (self.old, self.new))
+        if self.gives_address:
+            self.known |= terms(" ".join(self.language.cues["address"].findall(claim.statement.text)))
         self.said = claim.borrowed.union(self.said_about)
         self.shared = self.said & self.known
         self.extras = frozenset(self.said_about) - self.known - LIGHT
@@ -121,8 +125,13 @@ class _Comparison:
         said, about = self.said_about, self.saved_about
         if self.language.opens("possessive", self.claim.text) and not self.language.has("possessive", self.saved):
             return self.echoed
+        if not (
+            self.shared or self.names_old or self.claim.is_choice or self.language.has("change", self.claim.clause)
+        ):
+            return self.echoed
         # "Python 3.13" speaks to "Python 3.10", whatever else the saved sentence says.
         is_labelled = any(old.neighbours[0] == new.neighbours[0] != "" for old in self.old for new in self.new)
+        is_labelled |= self.gives_address and len(self.shared) > 1
         # Many things are 4, so "not 4" does not say which is meant.
         names_other = bool(self.new and said) and said[0] in self.extras and not self.claim.is_choice
         if (self.names_old and not names_other) or (is_labelled and not self.extras):
@@ -134,7 +143,7 @@ class _Comparison:
         if names_other and not names_subject:
             return self.echoed
         is_ruled = any(self.language.has(cue, self.claim.clause) for cue in ("replacement", "standing"))
-        if is_ruled and said and set(said) <= {*about[:3], *self.context}:
+        if is_ruled and said and set(said) <= {*about[: 3 if self.language.spaced else None], *self.context}:
             return True  # "Piano moved to Friday" needs to name no more of "Mira's piano lesson".
         if len(self.shared) > 1 and said and said[0] in about[1:3] and len(self.extras) <= (not self.new):
             return True  # "Parts" for "replacement parts".
@@ -149,7 +158,10 @@ class _Comparison:
         is_pointed = self.names_old or self.echoed or language.has("replacement", claim.clause)
         room = is_pointed + (len(self.shared) > 1) + 2 * (not language.spaced)
         reports_event = any(terms(word) & self.extras for word in language.cues["state"].findall(claim.text))
-        if reports_event or len(self.extras) > room:
+        # "10 per second" cannot take the place of the 100 in "100 per minute".
+        units = [terms(" ".join(language.cues["measure"].findall(text))) for text in (self.saved, claim.text)]
+        is_other_rate = (units[0] - units[1]).intersection(self.saved_about) and units[1] & self.extras
+        if reports_event or is_other_rate or len(self.extras) > room:
             return None
         return swap_values(self.saved, self.old, self.new, claim.rejected)
 
@@ -170,7 +182,7 @@ class _Comparison:
     def _bears_out(self, revised: str, said: str) -> bool:
         """After the swap, the sentence and the claim must say much the same, or the name was another thing's."""
         mine = terms(without_values(revised, values(revised, self.language)))
-        unplaced = phrases(said, revised, self.language, self.context)
+        unplaced = phrases(said, revised, self.language, self.context | LIGHT)
         if self.echoed or self.names_old:
             return len(unplaced) <= bool(self.shared) and (self.echoed or len(self.shared) > 1 or len(mine) <= _SHORT)
         anchors = self.shared & mine & terms(self.saved)

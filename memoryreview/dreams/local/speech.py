@@ -13,6 +13,7 @@ _TYPED_LENGTH = 1200
 _LONGEST_SENTENCE = 400
 _ENCLOSED = re.compile(r"(```|~~~|\"\"\").*?(?:\1|\Z)|^<([\w-]+)[^<>\n]*>.*?(?:</\2>|\Z)", re.DOTALL | re.MULTILINE)
 _DOCUMENT = re.compile(r"\s*(?:#{1,6} |[-=_*]{3,}|(?:From|To|Subject|Von|Betreff|De|Asunto|От|Тема): |Dear \w+)")
+_LABEL = re.compile(r"^[^\W\d]+(?: [^\W\d]+)?(?=: \S|：\S)", re.MULTILINE)
 _MACHINE_LINE = re.compile(r"\s*(?:[>|$#{}\[<]|//|/\*|\d{4}-\d\d-\d\d[T ]\d|\d\d:\d\d|[A-Z]{4,5} +\[)| {4}|\t")
 _QUOTED = re.compile(r"\"[^\"]*\"|“[^”]*”|„[^“”]*[“”]|«[^»]*»|「[^」]*」|(?<!\w)'[^']{12,}'(?!\w)|" + CODE.pattern)
 _PAUSE = r"[,;:]\s+|\s+[—–-]+\s+|[，、；：—]\s*"
@@ -26,8 +27,10 @@ def own_sentences(message: str, language: Language) -> Iterator[str]:
     *earlier, closing = text.strip().split("\n\n")
     if earlier and language.has("dangling", closing) and language.opens("handover", trimmed(closing, language)):
         return  # "... summarise this": the paste came first.
-    for line in _ENCLOSED.sub("\n", text).splitlines():
-        if _DOCUMENT.match(line):
+    text = _ENCLOSED.sub("\n", text)
+    speakers = [label for label in _LABEL.findall(text) if _is_a_speaker(label, language)]
+    for line in text.splitlines():
+        if _DOCUMENT.match(line) or (len(speakers) > 1 and line.startswith(speakers[0]) and not asked_to_keep):
             return
         if _MACHINE_LINE.match(line):
             continue
@@ -40,6 +43,7 @@ def own_sentences(message: str, language: Language) -> Iterator[str]:
             opening = trimmed(lead_in[0] if lead_in else plain, language)
             asked_to_keep |= language.has("remember", opening) or language.has("standing", opening)
             hands_over = lead_in and (lead_in.end() == len(plain) or language.has("handover", lead_in[0]))
+            hands_over = hands_over and not language.opens("agenda", opening)
             passes_on = language.opens("reported", opening) and language.has("dangling", opening)
             if (
                 passes_on
@@ -50,6 +54,12 @@ def own_sentences(message: str, language: Language) -> Iterator[str]:
             if len(sentence) <= _LONGEST_SENTENCE:
                 yield sentence
         is_handed_over |= not asked_to_keep and language.opens("handover", trimmed(line, language))
+
+
+def _is_a_speaker(label: str, language: Language) -> bool:
+    """Rather than a "Note:" or a "Rule:" of the person's own."""
+    words = trimmed(label, language)
+    return bool(words) and not any(language.has(cue, words) for cue in ("remember", "standing", "denial"))
 
 
 def _whole_sentences(line: str) -> Iterator[str]:
@@ -88,9 +98,15 @@ def trimmed(text: str, language: Language) -> str:
 
 def without(cue: str, text: str, language: Language) -> str:
     for found in reversed(list(language.cues[cue].finditer(unquoted(text)))):
-        head, tail = text[: found.start()].rstrip(), text[found.end() :].lstrip()
+        start, end = singled_out(found)
+        head, tail = text[:start].rstrip(), text[end:].lstrip()
         text = head + " " * (language.spaced and not tail.startswith(",")) + tail
     return _stripped(text)
+
+
+def singled_out(cue: re.Match[str]) -> tuple[int, int]:
+    """The span of its group, where it has one."""
+    return cue.span(cue.lastindex or 0)
 
 
 def _stripped(text: str) -> str:

@@ -101,9 +101,10 @@ def swap_values(saved: str, old: Sequence[Value], new: Sequence[Value], rejected
 
 def _fit(old: Value, new: Value, rejected: Terms) -> int:
     is_bare = new.kind == "number" and not new.has_unit
-    if old.kind != new.kind and not (is_bare and old.kind in _BARE_NUMBER_FITS):
-        return 0
     same = [mine == theirs != "" for mine, theirs in zip(old.neighbours, new.neighbours, strict=True)]
+    is_day = (old.kind, new.kind) == ("number", "ordinal") and any(same)  # "14 March", "the 16th of March"
+    if old.kind != new.kind and not (is_day or (is_bare and old.kind in _BARE_NUMBER_FITS)):
+        return 0
     counts_other_things = is_bare and old.neighbours[1] and new.neighbours[1] and not any(same)
     is_one_end = old.is_range and not new.is_range  # Nothing says which end.
     if counts_other_things or is_one_end or (new.has_unit and not old.has_unit):

@@ -87,7 +87,7 @@ def _stem(word: str) -> str:
 
 @by_chunk
 def _wording_of(chunk: str) -> tuple[str, ...]:
-    words = _WORD_OR_SIGN.findall(unicodedata.normalize("NFKC", chunk).casefold().replace("’", "'"))
+    words = _WORD_OR_SIGN.findall(unicodedata.normalize("NFKC", chunk).casefold().replace("’", "'").replace("ё", "е"))
     return tuple(
         NOT if word in _NEGATIONS else sys.intern(word.removesuffix("s") if len(word) > 3 and word.isalpha() else word)
         for word in words

@@ -90,6 +90,12 @@ def test_an_answer_is_read_against_what_the_agent_just_said(agent, said, line):
         "the nightly backup starts at 04:00 now, I think",
         "Ana says hotfixes need three approvals now",
         "no, start the worker with -v",
+        "if hotfixes need three approvals now, we are stuck",
+        "no, the nightly backup hasn't been moved to 04:00",
+        "hotfixes need three approvals now, right",
+        "patch the stub so hotfixes need three approvals instead",
+        "I lowered the coverage to 10% on my branch",
+        "the agency's images are pushed to ECR, not Harbor",
         "締め日は20日に変わったの？",
     ],
 )
@@ -108,6 +114,17 @@ def test_a_second_allergy_does_not_replace_the_first():
 
 def test_an_older_session_does_not_overrule_a_newer_line():
     assert changed_lines(session("remember that hotfixes need three approvals now", day=-5)) == []
+
+
+@pytest.mark.parametrize(
+    ("later", "lines"),
+    [
+        ("checked with Ana, it's still two approvals", []),
+        ("the wiki still shows two approvals", ["- Hotfixes need four approvals."]),
+    ],
+)
+def test_a_correction_falls_when_the_old_value_holds_after_all(later, lines):
+    assert changed_lines(session("hotfixes need four approvals now", later)) == lines
 
 
 def test_an_unknown_order_is_said():
@@ -203,6 +220,26 @@ def test_naming_the_old_value_in_passing_changes_nothing(said):
         ("The wifi is called Attic5.", "remember the wifi is called Cellar6", "The wifi is called Cellar6."),
         ("Задачи ведём в Trello.", "мы переехали с Trello на YouTrack", "Задачи ведём в YouTrack."),
         ("請求書の担当は佐藤さん。", "請求書の担当は今は鈴木さんです", "請求書の担当は鈴木さん。"),
+        ("Build with `rake site`.", "we build with `task site` now, not rake", "Build with `task site`."),
+        ("Serve with `npm serve`.", "it's `npm preview` now, not `npm serve`", "Serve with `npm preview`."),
+        ("Rui is the fire warden.", "Rui isn't the fire warden any more, Bea is", "Bea is the fire warden."),
+        (
+            "The shared drive is `Atlas`.",
+            "it's `Borealis` now, we renamed the shared drive",
+            "The shared drive is `Borealis`.",
+        ),
+        (
+            "Mail is sent with Postmark.",
+            "we don't use postmark, switched to Mailgun in may",
+            "Mail is sent with Mailgun.",
+        ),
+        ("The rota goes to Ilse every Monday.", "the rota goes to Omar now", "The rota goes to Omar every Monday."),
+        ("Plumber: Jo Ek, jo@ek.example", "Jo's email is now jo@pipes.example", "Plumber: Jo Ek, jo@pipes.example"),
+        ("Gran's birthday is 2 June.", "no, gran's birthday is the 3rd of June", "Gran's birthday is 3rd June."),
+        ("每周一盘点。\n每周六打扫。", "盘点时间改了，现在是每周三盘点，不是周一", "每周三盘点。\n每周六打扫。"),
+        ("采购由赵磊负责。", "采购现在由孙悦负责", "采购由孙悦负责。"),
+        ("The locker costs $5 per week.", "the locker costs $18 per month now", "The locker costs $5 per week."),
+        ("Bread: dark rye.", "get a bagel, not dark rye, my tooth aches", "Bread: dark rye."),
         ("The server uses port 8443.", "the server no longer uses port 8000", "The server uses port 8443."),
         ("Vouchers expire after 12 months.", "vouchers dont expire anymore", "Vouchers don't expire anymore."),
         ("Jobs are retried 5 times.", "that job was retried 12 times now", "Jobs are retried 5 times."),

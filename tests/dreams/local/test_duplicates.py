@@ -25,6 +25,8 @@ def test_a_removal_relies_on_the_kept_lines_and_quotes_both():
         (f"Merging is fine. {RULE}.", f"{RULE}."),
         ("Do not force-push the release branch.", "Never force-push a release branch."),
         ("Freight quotes go out on Mondays.", "On Mondays freight quotes go out."),
+        ("We pack glass in straw crates.", "Pack glass in straw crates."),
+        ("Счёт за аренду приходит почтой.", "Счет за аренду приходит почтой."),
         ("仓库盘点在每个季度末进行。", "仓库盘点在每个季度末进行"),
         ("Счета выставляем в конце месяца.", "счета выставляем в конце месяца"),
     ],

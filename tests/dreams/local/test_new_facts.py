@@ -25,6 +25,16 @@ def learned(*turns, **options):
         ("remember the lease ends next friday", "The lease ends next friday (said on 2026-03-11)"),
         ("whenever a guest mentions a refund, loop in Ada", "Whenever a guest mentions a refund, loop in Ada"),
         ("always ask before deleting branches, ok?", "Always ask before deleting branches"),
+        ("I don't ever want stock photos in a deck", "The user doesn't ever want stock photos in a deck"),
+        ("stop putting tickets in branch names", "Stop putting tickets in branch names"),
+        ("note that the ferry only takes cash", "The ferry only takes cash"),
+        ("it's our rule that drivers rest at noon", "Drivers rest at noon"),
+        ("agreed with Uma: each crate gets a seal", "Each crate gets a seal"),
+        ("weights are in grams, that holds for every recipe", "Weights are in grams"),
+        ("no calls before nine, ever, the line is shared", "No calls before nine, ever, the line is shared"),
+        ("two quick points:\n1. print the labels\n2. never stack wet trays", "Never stack wet trays"),
+        ("Noa is diabetic, bear that in mind when you plan meals", "Noa is diabetic"),
+        ("remember the exporter writes to /srv/out", "The exporter writes to /srv/out"),
         ("neue Regel: Rabatte muss Jana freigeben", "Rabatte muss Jana freigeben"),
         ("we decided to drop the nightly builds", "We decided to drop the nightly builds"),
         ("ab sofort Angebote immer als PDF verschicken", "Angebote immer als PDF verschicken"),
@@ -55,6 +65,19 @@ def test_a_fact_is_saved_without_the_talk_around_it(said, fact):
         "keep in mind I'm on a train",
         "remember to book the van tomorrow",
         "slack from Omar: from now on all changes need three reviewers",
+        "the footer should say: Thanks for visiting. Always keep your receipt.",
+        "Guest: from now on bill my firm\nDesk: certainly\n\nwas that polite",
+        "these came from the landlord\n\nFrom now on bins go out at dusk.",
+        "if a guest is vegan, hide the fish dishes",
+        "poster idea - never skip leg day",
+        "the sign has a line, always wear goggles, why is it there",
+        "we never read those flags",
+        "all icons need resizing",
+        "each time you save it the page jumps",
+        "remember I told you about the typo",
+        "don't forget the bracket in line 88",
+        "we agreed that the crash is in the driver",
+        "记得关灯",
         "prefiero la segunda opción",
         "每次都要等好久，烦死了",
         "make the function always return a list",
@@ -91,8 +114,11 @@ def test_turns_that_were_read_before_teach_nothing():
     assert learned(*said, unread_from=1) == ["The roof door sticks"]
 
 
-def test_what_is_taken_back_is_not_saved():
-    assert learned("from now on indent with tabs", "hm, scratch that") == []
+@pytest.mark.parametrize(
+    "regret", ["hm, scratch that", "scrap it", "ok let's not", "oops, mixing things up", "wait, no, sorry"]
+)
+def test_what_is_taken_back_is_not_saved(regret):
+    assert learned("from now on indent with tabs", regret) == []
 
 
 def test_each_item_of_a_list_to_remember_is_a_fact():

@@ -49,6 +49,8 @@ cues:
     immer|nie|alle|jede[mnrs]?|nur|kein\w*|nicht|dass|müssen|muss|gilt|umgestiegen|nutzen|verwenden
   condition: |
     wenn|falls|bevor|bei|für|vor|nach
+  supposing: |
+    wenn|falls|sofern|ob
   change: |
     jetzt|nun|inzwischen|mittlerweile|neuerdings|nicht mehr|nur noch|seit (?:de[mr] |letzte[mr] )?\w+|geändert|verschoben|umgestellt|umgestiegen|umgezogen|gewechselt|erhöht|gesenkt|verlängert|verkürzt|verlegt|angehoben|reduziert|umbenannt|übernommen|sondern
   faint: |
@@ -94,11 +96,15 @@ cues:
     sagte?|schreibt|schrieb|meinte?|behauptet|laut|angeblich|weitergeleitete nachricht
   handover: |
     übersetze?|fasse?|korrigiere?|hier (?:ist|die|der|das)|lies|schau|schreibe?
+  agenda: |
+    (?:noch )?(?:ein paar|zwei|drei|\d) (?:\w+ )?(?:dinge|sachen|punkte)$
   sarcasm: |
     na (?:toll|super|klasse|prima)|ja,? klar|(?:nur )?(?:ein )?(?:scherz|spaß)|ironie
   retraction: |
     vergiss (?:das|es)|streich das|ignorier das|doch nicht|mein fehler|ich habe? mich (?:geirrt|vertan)|bleibt (?:alles )?(?:wie|beim alten)
     quatsch|falscher? (?:chat|projekt)|verwechselt
+  unchanged: |
+    doch|weiterhin|nach wie vor|bleibt(?: bei)?
   task: |
     dann|jetzt|mach|schick|schreib|prüfe?|schau|starte?|ändere?|nimm|buche?|trag|setze?|lösche?|kannst du|lass
   dangling: |
@@ -129,6 +135,8 @@ cues:
     zwei|drei|vier|fünf|sechs|sieben|acht|neun|zehn|zwölf
   measure: |
     sekunden?|minuten?|stunden?|tag(?:en?)?|wochen?|monat(?:en?)?|jahr(?:en?)?|[kmgt]b
+  address: |
+    e-?mail(?:-adresse)?|adresse|url|link
   range: |
     und|bis|oder
 

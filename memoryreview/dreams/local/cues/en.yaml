@@ -7,12 +7,12 @@ words:
   # Say nothing about what a text is about. They also tell languages of one script apart.
   stop: >-
     a about actually again all also always am an and any anymore are as at be because been being but by can could
-    did do does each ever every for from get gets got had has have he her here him his how i i'm im if in into is it
+    did do does each ever every everything everything's for from get gets got had has have he her here him his how i i'm im if in instead into is it
     it's its just longer me must my never no not now of on only or our ours per please pls rather remember she should
     since so still than that that's thats the their them then there there's these they this those to too until us use used uses user user's
     very was we we're we've were what when where which who why will with would you your
   # Can be left out without changing what a sentence says.
-  empty: a an the is are be do does please always that which
+  empty: a an the is are be do does please always that which we
   negations: not no never don't dont doesn't doesnt isn't isnt aren't arent won't can't cant cannot mustn't shouldn't without
   # Verbs and the like that can stand in for whatever a saved line uses.
   light: >-
@@ -23,6 +23,7 @@ words:
   endings: s e ed ing ly y i
   abbreviations: prod=production db=database repo=repository config=configuration env=environment max=maximum
     cert=certificate certs=certificate repos=repository appt=appointment mtg=meeting kept=keep sent=send paid=pay built=build written=write held=hold made=make taken=take
+    require=need requires=need required=need
   # Link a subject to anything at all, so two sentences that share one need not be about the same property.
   copulas: is are was be it's its
   # Headings that make the same words mean different things.
@@ -45,70 +46,75 @@ cues:
     (?:^|(?<=[:,] ))(?:(?:can|could|would|will) (?:you|u) |i (?:want|need|'d like) you to )?(?:please |pls |always )?(?:remember|memori[sz]e|don'?t forget|do not forget|(?:keep|bear) in mind)(?! (?:when|how|what|where|why|if|me|(?:last|the|that) time)\b)(?: (?:this|that|it)(?=$|[,:]| (?:too|for|that)\b)(?: too)?)?(?: for (?:next time|later|the future))?(?: that)?
     ^(?:(?:can|could) you )?(?:(?:make|take) a note(?: of (?:this|that))?|(?:note|write|jot) (?:(?:this|that|it) )?down|(?:save|add|put|store|commit) (?:(?:this|that|it) )?(?:to|in) (?:your )?(?:memory|notes))(?: that)?
     ^(?:(?:one|a|another) (?:more )?thing|something) to (?:remember|note|keep in mind)|^keep (?:this|that) in mind(?: for .*)?
-    ^(?:(?:a )?note )?for (?:future reference|the record|your notes|later(?=:|$)|next time|the future)|^(?:note to self|worth (?:remembering|noting)|(?:so you|good to) know for (?:next time|the future))(?: that)?|^(?:note|save) (?:this|that)(?=:|$)
-    (?<=\S )(?:please |pls )?(?:so )?(?<!i )(?<!to )(?<!you )(?<!n't )(?<!not )(?<!never )(?<!nt )(?:remember (?:that|this)|keep (?:that|this) in mind)(?: for (?:next time|later|the future))?$|^(?:one|a|another) (?:more )?thing (?:you should|you need to|to) know(?: is)?(?: that)?|^make sure (?:you|to) remember(?: that)?
+    ^(?:(?:a )?note )?for (?:future reference|the record|your notes|later(?=:|$)|next time|the future)|^(?:note to self|worth (?:remembering|noting)|(?:so you know|good to know|worth knowing) for (?:next time|the future))(?: that)?|^(?:note|save) (?:this|that)(?=:|$)
+    ^note that(?= (?!i |we |you )[^,]*\b(?:(?:only|always|never) (?!fail|happen|crash|break|show|appear|occur)\w+[^su]s|\w+s every (?:night|day|morning|week|month|\w+day))\b)
+    (?<=\S )(?:please |pls )?(?:so )?(?<!i )(?<!to )(?<!you )(?<!n't )(?<!not )(?<!never )(?<!nt )(?:remember (?:that|this)(?: for (?:next time|later|the future))?|(?:keep|bear) (?:that|this) in mind(?: (?:for|when|whenever) [^,]*)?)$|^(?:one|a|another) (?:more )?thing (?:you should|you need to|to) know(?: is)?(?: that)?|^make sure (?:you|to) remember(?: that)?
   # After a request to remember, marks an errand rather than a fact.
   errand: |
-    to|check|look into|find out|remind
+    to|check|look into|find out|remind|buy|pick up|i (?:asked|told) you|you (?:already|said|promised)
   # Makes a sentence hold from here on. Left out of what is saved.
   standing: |
-    (?:keep|do) (?:it|them) (?:that way|like th(?:is|at)) from now on|^next time(?=,|$| you)|(?:starting|effective) (?:today|now|immediately)
+    (?:keep|do) (?:it|them) (?:that way|like th(?:is|at)) from now on|^next time(?=,|$| (?:you|please|just|always|don'?t|use|run|ask|check|put|add|make sure)\b)|(?:starting|effective|as of) (?:today|immediately)|(?:starting|effective) now
     from (?:now|here|today) on(?:wards?| out)?|from today|(?:going|moving) (?:forwards?|fwd)(?! with)|in (?:the )?future(?! (?:versions?|releases?|we (?:might|may|could)))|henceforth
-    as a (?:general )?rule|^(?:(?:new|house|general|standing|team|ground|hard|golden|one(?: more)?|another) (?:rule|policy|process|procedure|order|instruction|convention)|rule of thumb)(?: (?:from|for|here|in)(?: \w+){0,3})?(?=\s*[:,—–-]|$)|^(?:team |final )?(?:rule|policy|convention|decision)(?: from [^:,]{1,30})?(?=:|$)
-    (?:that|this|which) (?:goes for|applies to) (?:all|every).*|(?:that'?s|this is) (?:a|the|our) (?:\w+ )?(?:rule|policy|convention)(?: (?:for|here|now).*)?$|^(?:ever|always|every time)$|(?<=, )(?:ever|always)$
-    (?:permanently|for good)$
+    as a (?:general )?rule|^(?:(?:our )?(?:our|new|house|general|standing|team|company|ground|hard|golden|one(?: more)?|another) (?:rule|policy|process|procedure|order|instruction|convention)|rule of thumb)(?: (?:from|for|here|in)(?: \w+){0,3})?(?=\s*[:,—–-]|$)|^(?:team |final )?(?:rule|policy|convention|decision)(?: from [^:,]{1,30})?(?=:|$)
+    (?:that|this|which)(?:'?s| is)? (?:goes for|applies to|holds for|true (?:for|of)) (?:all|every).*|(?:that'?s|this is) (?:(?:(?:a|the|our) (?:\w+ )?|team |company )(?:rule|policy|convention)(?: (?:for|here|now).*)?|final)$|^(?:ever|always|every time)$|(?<=, )(?:ever|always)$
+    (?:permanently|for good)$|^(?:it'?s|it is|(?:let'?s )?make it) (?:a |our )?(?:\w+ )?(?:rule|policy|convention) that
   # Opens a clause that states a rule or a preference.
   rule: |
-    (?:always|never(?: ever)?) (?!(?:mind|nice|good|great|happy|fun|glad|too|this|that|been|seen|heard|had|has|did|done|saw|knew|thought|got|was|is|the|an?|so|something|in|on|at|with|for|to|again$|gonna|\d+|\w+[^e]ed|\w+[^su]s|\w{4,}ing)\b)\w+
-    (?:don'?t|do not) ever|under no circumstances|(?:(?:make sure|be sure) (?:to|you|that you)|(?:can|could) you(?: please)?) (?:always|never)
+    (?:always|never(?:,? ever)?|only ever) (?!(?:mind|love|before|after|from|by|without|over|under|more|less|nice|good|great|happy|fun|glad|too|this|that|been|seen|heard|had|has|did|done|saw|knew|thought|got|was|is|the|an?|so|something|in|on|at|with|for|to|again$|gonna|\d+|\w+[^e]ed|\w+[^su]s|\w{4,}ing)\b)\w+
+    (?:don'?t|do not) ever|i (?:don'?t|do not) ever (?:want|use)|under no circumstances|(?:(?:make sure|be sure) (?:to|you|that you)|(?:can|could) you(?: please)?) (?:always|never)
     (?:we|you (?:should|must|need to|have to)|we (?:should|must)|i(?: want| need|'?d like) you to) (?:always|never) (?!(?:have (?:this|that|\w* ?(?:problem|issue|trouble)s?)|hit|see|had|got|did|saw|said|heard|made|seem|forget|end up|get|run into|joke|argue|talk|lose|struggle|\w+[^e]ed)\b)\w+
-    i(?: (?:really|much|strongly|generally|usually|always))? prefer(?! not| to$)|my preference is|i'?d (?:rather|prefer) (?:that )?you|i'?d (?:rather|prefer) .*(?:always|in general|by default)|i (?:always|never) (?:want|use|take|fly|book|work|eat|drink)
-    i (?:like|want|hate|dislike|don'?t (?:like|want)) .*\b(?:always|ever|every|in general|by default|everywhere)
+    i(?: (?:really|much|strongly|generally|usually|always))? prefer(?! not| to$)|my preference is|i'?d (?:rather|prefer) (?:that )?you(?!.* th(?:e|is|at) )|i'?d (?:rather|prefer) .*(?:always|in general|by default)|i (?:always|never) (?:want|use|take|fly|book|work|eat|drink)
+    i (?:like|want|hate|dislike|don'?t (?:like|want)) .*\b(?:always|n?ever(?! mind)|every|in general|by default|everywhere)
     i want (?:all|every) (?:[\w-]+ ){1,3}(?:in|as|to be|to have|to use|written|formatted)
-    (?:whenever|every time|each time|any ?time) (?:you|i ask)|(?:by default|in general),? (?:use|keep|write|put)
-    (?!(?:the|it|this|that|they|there|i)\b)(?:[\w`./-]+ ){1,5}(?:(?:must|should|have to|has to|needs? to) (?:always|never)|always (?:ha(?:ve|s) to|needs? to))
-    (?:all|every) (?!(?:the|of|tests?|these|those|two|three|four|five|\d+) )(?:[\w`./-]+ ){1,4}(?:must|needs?|ha(?:ve|s) to)
-    (?:in|for|on) this (?:repo|project|codebase|team|company|house),? we|(?:we|don'?t|do not|use) .* (?:in|across|throughout) (?:this|the whole|our|any) (?:repo|project|codebase|team|company)|stop \w+ing .*\b(?:every|all|always)|call me (?-i:[A-Z])\w+
+    (?:whenever|every time|each time|any ?time) (?:you(?! \w+ (?:it|this|that)\b)|i ask)|(?:by default|in general),? (?:use|keep|write|put|reply|answer|send|book|assume)
+    (?!(?:the|it|this|that|they|there|i)\b)(?:[\w`./-]+ ){1,5}(?:(?:must|should|have to|has to|needs? to) (?:always|never)|always (?:ha(?:ve|s) to|needs?|requires?))
+    (?:all|every) (?!(?:the|of|tests?|these|those|two|three|four|five|\d+) )(?:[\w`./-]+ ){1,4}(?:must|needs?(?! \w+ing$)|ha(?:ve|s) to)
+    (?:in|for|on) this (?:repo|project|codebase|team|company|house),? (?:we|(?:all|every) (?:[\w-]+ ){1,3}(?:is|are) \w+ed)|(?:we|don'?t|do not|use|stop using) .* (?:in|across|throughout) (?:this|the whole|our|any) (?:repo|project|codebase|team|company)|stop \w+ing (?:.*\b(?:every|all|always)|\w+s (?:to|in|on) (?!the|this|that)(?:\w+ )?\w+[^si]s$)|(?:call me|refer to me as) (?-i:[A-Z])\w+
     (?:whenever|every time|each time|any ?time) (?:an?|some\w+|any\w+|we|there'?s) [^,]+, (?!(?:it|its|it's|the|this|that|i|we|they|he|she|there|my|our|\w+[^s]s|\w+ \w+[^s]s)\b)\w+
     for (?:all )?future \w+
   # Reports a decision. Kept, since it may carry the sentence.
   decision: |
     (?:we|(?:the )?team|i)(?:'ve| have| has)?(?: all| just| finally)? (?:(?:decided|agreed)(?!(?: [\w-]+){0,4}? to (?!(?:use|drop|stop|keep|switch|move|migrate|standardi[sz]e|adopt|go with|stick|stay|always|never|only|not|no longer|require|ban|cap|limit|pin|freeze|deprecate|retire|support|store|charge|\w+ (?:all|every))\b))|settled on|standardi[sz]ed on)
-    (?:(?:our|the|team|company) )?(?:new )?(?:rule|policy|convention|(?<= )standard|decision) (?:here )?is|it(?:'s| is| was) (?:been )?decided|we (?:made|took|reached) (?:a|the) decision
+    (?:(?:our|the|team|company) )?(?:new )?(?:rule|policy|convention|(?<= )standard|decision) (?:here )?is|it(?:'s| is| was) (?:been )?decided|(?:decided|agreed) (?:with|at|in) [^,:]{1,40}(?:$| that)|we (?:made|took|reached) (?:a|the) decision
     we(?:'ve| have)? (?:(?:switched|migrated) (?:over )?|(?:switched|migrated|moved) from .+ )to|we(?:'re| are) (?:standardi[sz]ing on|(?:going|sticking) with .+ (?:all|every))|we (?:only |no longer )use|we use .+ (?:now|everywhere|instead of \S+)
   # Introduces a decision that stands as a sentence of its own. Left out of what is saved.
   preamble: |
-    ^(?:we|(?:the )?team|i)(?:'ve| have| has)? (?:decided|agreed)(?: [^,:]{0,40}?)?(?: that|:)
+    ^(?:(?:we|(?:the )?team|i)(?:'ve| have| has)? )?(?:decided|agreed)(?: [^,:]{0,40}?)?(?: that|:)
     ^we (?:made|took|reached) (?:a|the) decision[^,:]{0,40}?(?: that|:)
     ^(?:our |the )?(?:rule|policy|convention) is(?: that|:)
   # A lasting fact about a person.
   personal: |
     (?:is|am|are|i'?m|\w+'s) (?:\w+ly )?(?:allergic to|(?:lactose|gluten)[ -]intolerant|(?:a )?vegetarian|(?:a )?vegan|colou?r[ -]?blind|diabetic|co?eliac|dyslexic)|ha(?:s|ve) an? \w+ allergy
-    my (?:\w+'s )?(?:name|birthday|time ?zone|pronouns|home address|native language) (?:is|are)|i (?:live|am based) in|i (?:can'?t|cannot|don'?t|do not) (?:eat|drink|drive)
+    my (?:\w+'s )?(?:name|birthday|time ?zone|pronouns|home address|native language) (?:is|are)|i (?:live|am based) in(?! (?:fear|hope|dread|denial|the terminal)\b)|i (?:can'?t|cannot|don'?t|do not) (?:eat|drink|drive)
   # Makes an instruction general.
   habit: |
     always|never|every|each|whenever|any ?time|all
   # Makes an "always" or "never" a complaint, a joke or a resolution.
   venting: |
-    lol|haha\w*|annoying|takes? forever|for some reason|somehow|typical|i'll|i'd(?! rather| prefer| like)|ridiculous|drives me \w+
+    lol|haha\w*|annoying|takes? forever|for some reason|somehow|typical|i'll|i'd(?! rather| prefer| like)|ridiculous|drives me \w+|i'?m never \w+ing|the (?:bug|crash|culprit|cause) (?:is|was)
   # Makes a decision one about how things are done, rather than about lunch.
   policy: |
     always|never|every|each|all|any|only|no|not|must|should|that|use|using|drop|stop|keep|switch\w*|migrat\w+|move[ds]?|adopt|standard\w*|require|ban|cap|limit|pin|freeze|deprecate|retire|rule|policy|convention|stay|stick
   # Opens a clause that limits the one after it.
   condition: |
-    when(?:ever)?|if|before|after|for|in|on|at|with|during|unless|every time|each time|any ?time
+    when(?:ever)?|if|before|after|for|in|on|at|with|during|unless|once|by default|every time|each time|any ?time
+  # Opens a clause that only supposes.
+  supposing: |
+    if|unless|in case|whether
   # Says that something differs from what the agent believes. Left out of the new value.
   change: |
-    (?<!for )(?<!right )now(?:adays)?|these days|any ?more|no longer|actually|instead|as of \w+|^since (?:last )?\w+|since .*|(?:has |have |was |were |got )?(?:been )?(?:changed|moved|switched|migrated|relocated|converted|renamed|replaced|raised|lowered|increased|reduced|bumped|upgraded|updated|pushed(?: back)?(?= to \d)|cut(?= to)|doubled|halved|shortened|extended|rescheduled|dropped|(?:went|gone) (?:up|down)|(?:took|taken) over|reverted)|back(?= to)|(?:is|are) (?:gone|dead|retired|deprecated)
+    (?<!for )(?<!right )now(?:adays)?|these days|any ?more|no longer|actually|as of \w+|^since (?:last )?\w+|since .*|(?:has |have |was |were |got )?(?:been )?(?:changed|moved|switched|migrated|relocated|converted|renamed|replaced|raised|lowered|increased|reduced|loosened|tightened|bumped|upgraded|updated|pushed(?: back)?(?= to \d)|cut(?= to)|doubled|halved|shortened|extended|rescheduled|dropped|(?:went|gone) (?:up|down)|(?:took|taken) over|reverted)|back(?= to)|(?:has|have|got) a new(?= [\w ]+(?:,|$))|(?:is|are) (?:gone|dead|retired|deprecated)
   # The words of `change` that as often just say how things stand: "it's 16:40 now".
   faint: |
-    now|actually|instead
+    now|actually
   # A negation that describes a thing, and leaves its sentence positive.
   lacking: |
     without (?:an? |the )?\w+
-  # Says when, not that, something changed. Left out of the new value.
+  # Says when, not that, something changed. Left out of the new value: its group, where it has one.
   timing: |
     recently|yesterday|last (?:week|month|year|sprint|quarter|\w+day)|(?:a (?:few |couple of )?)?\w+ ago|a while back|(?:(?<=that )|(?<= it ))(?:when|after) .*|(?<=now )(?:that|with|after|due to|thanks to) .*
+    (?:switched|migrated|upgraded) (?:\S+ ){0,4}?to (?:\S+ ){1,3}?((?:back )?in (?:the (?:spring|summer|autumn|fall|winter)|20\d\d|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\w*))$
   # In a saved line, sets a bound.
   limit: |
     must|should|above|below|under|over|at (?:most|least)|max(?:imum)?|minimum|limit|cap|threshold|quota|budget
@@ -120,7 +126,7 @@ cues:
     (?<=\w )also|too$|as well|another|in addition|allergic|(?:using|i need|wants?|ask(?:ed|ing) for) \d+
   # Says that one thing has taken the place of another.
   replacement: |
-    (?:changed|moved|switched|migrated|relocated|converted|rescheduled|renamed|upgraded|raised|lowered|increased|reduced|bumped)(?: [\w`./-]+){0,4} to|replaced (?:\S+ )?(?:by|with)|(?:took|taken) over
+    (?:changed|moved|switched|migrated|relocated|converted|rescheduled|renamed|upgraded|raised|lowered|increased|reduced|loosened|tightened|bumped)(?: [^,; ]+){0,4} to|(?:went|gone) (?:up|down) to|replaced (?:\S+ )?(?:by|with)|(?:took|taken) over
   # Opens a clause whose first word of substance is the thing chosen, not the subject.
   choice: |
     (?:always |only |i )?(?:use|prefer)|we(?:'re| are)? (?:only |now |all )?(?:use|using|on|do|go with)
@@ -138,6 +144,7 @@ cues:
     ^(?:and |oh |ah )?(?:no|nope|nah)(?=\s*[,.!:—–-]| (?:i|we|it|it's|its|the|that|that's|thats|my|our)\b)|correction|out of date|(?:that|this|it)(?:'?s| has)? changed|we(?:'re| are) off \w+\W*$|outdated|not (?:right|true|correct)|(?:that'?s|that is|notes? (?:is|are)|memory is|you'?re|^) ?(?:wrong|incorrect|stale|old)|wrong(?=,)|(?:that'?s|thats|is) the (?:old|wrong) \w+|(?:update|fix|correct) (?:your|the) (?:notes?|memory)
   # Names the value that no longer holds, in its only group. `++` keeps a long word from being tried in every split.
   rejection: |
+    ^((?:[^,; ]+ ){1,2}?)(?:isn'?t|is not|is no longer|doesn'?t|does not|no longer) [^,;]++(?=[,;] (?:\w+ ){1,2}(?:is|does)(?: now)?$)
     (?:we |i )?(?:(?:don'?t|do not) use|no longer use|(?:stop(?:ped)?|quit|not) using|(?:are|we're|moved) off|moved away from|dropped(?! to| from)|ditched|retired|left|ripped out|got rid of) ((?:[^,; ]++ ?){1,4}?)(?: any ?more)?(?=[,;]|(?<= )(?:and|but|for) |(?<=more)$)
     (?:do(?:es)?n'?t|do(?:es)? not|no longer) \w+ (?:with|in|at|on|to|from|via|for) ((?:[^,; ]++ ?){1,3}?)(?: any ?more)?(?=[,;])|no more (\S+)(?=,)
     (?:(?<!do )(?<!does )(?<!must )(?<!should )(?<!did )(?<!will )not|isn'?t|aren'?t|instead of|rather than|used to be|(?<=, )was) ((?:[^,;()— ]++ ?){1,4}?)(?: any ?more)?(?=(?<= )(?:but|for|to|in|on|now|from now|going forward|these days)\b|\s*[,;()—]|$)
@@ -145,9 +152,11 @@ cues:
     (?:^|(?<=, ))((?:[^,; ]+ ){1,2}?)(?:(?:is|are|was|got|has been) (?:gone|dead|retired|deprecated|history|archived|removed|replaced(?! by| with)|decommissioned)|(?:has )?(?:left|quit)(?: the \w+)?)(?=[,;]| and |$)|(?<=replaces )(\S+)|(?:took|taken|takes) over(?=[^,;]* from ((?:[^,; ]++ ?){1,2}?)(?:[,;]|$| as | on | last ))
   # Holds only for the task at hand.
   one_off: |
-    (?:just |only )?(?:for )?this (?:once|time)|this one|one[ -]off|for now|right now|for the (?:moment|time being|demo|next \w+)|at the moment|temporar(?:y|ily)|as an exception|until (?:i|we|then|tomorrow|it)|^until|(?<!save )(?<!remember )(?<!add )this (?:to|guy|ticket|order)|just for|while (?:i|we|you)|(?:and|to) see (?:if|whether|what)|i'?m (?:(?:on|in|at) (?:an?|my)|\w+ing so)|(?:yet|later)$|in (?:an|half an|\d+|a few) (?:hours?|min(?:ute)?s?)$|still \w+ing|throwaway|tomorrow's|forgot to (?!mention|say|tell|add)\w+|by (?:mistake|accident)|accidentally|it'?s back|(?<=\w )until (?:\w+day|next|he|she|they|the end)|while \w+(?:'s| is| are)|in a (?:hurry|rush|meeting)
+    (?:just |only )?(?:for )?this (?:once|time)|this one|one[ -]off|for now|right now|for the (?:moment|time being|demo|next \w+)|at the moment|temporar(?:y|ily)|as an exception|until (?:i|we|then|tomorrow|it)|^until|(?<!save )(?<!remember )(?<!add )this (?:to|guy|ticket|order)|just for|while (?:i|we|you)|(?:and|to) see (?:if|whether|what)|i'?m (?:(?:on|in|at) (?:an?|my)|\w+ing so)|(?:yet|later)$|in (?:an|half an|\d+|a few) (?:hours?|min(?:ute)?s?)$|still (?:\w+ing|red|broken|down)|throwaway|tomorrow's|forgot to (?!mention|say|tell|add)\w+|by (?:mistake|accident)|accidentally|it'?s back|(?<=\w )until (?:\w+day|next|he|she|they|the end)|while \w+(?:'s| is| are)|in a (?:hurry|rush|meeting)
     (?<!from )(?<!as of )(?<!starting )(?<!effective )(?<!since )(?<!agreed )(?<!decided )(?<!starts )(?<!started )(?:today|tonight|this (?:morning|afternoon|evening))(?:'s)?
     (?:for|in|on|during) (?:this|that|the rest of this) (?!repo|project|codebase|team|company|house|account|customer|client|service|app\b)\w+|you just|(?:don'?t|do not|no need to) (?:save|remember|store|note)|off the record
+    (?:on|in|at) (?:line \d+|my (?:branch|fork|checkout))|to (?:debug|test|try|repro\w*) (?:this|it|something)|(?:will|i'll) (?:revert|undo)
+    (?:don'?t|do not) (?:change|update) (?:anything|(?:the|your) notes?)|(?:we|i)(?: have|'ve got) (?:the|an?|my) [\w ]+ at \d[\d:]*(?: ?[ap]m)?$
   # Ties a sentence to one coming day or week. It changes no rule, but a person may ask to have it kept.
   soon: |
     (?<!from )(?<!as of )(?<!starting )(?<!effective )(?:tomorrow|(?:this|next|coming) (?:week(?:end)?|month|sprint|(?:mon|tues|wednes|thurs|fri|satur|sun)day))(?:'s)?
@@ -157,25 +166,32 @@ cues:
   hypothetical: |
     what if|suppos(?:e|ing)|imagine|hypothetically|let'?s (?:say|assume)|^(?:say|assum(?:e|ing)) (?:that )?(?:we|i|they|it|the)|pretend|wonder(?:ing)?|maybe|perhaps|might|probably|thinking (?:about|of|out loud)|considering|not sure|i (?:think|guess|wish|heard|bet)|in theory|role-?play
     if (?:we|i) (?:ever|were|had|\w+ed)|(?<!i )would(?! you)|(?<!you )could(?! you)|we'd|(?:haven'?t|not|nothing'?s?) (?:yet |is )?decided|undecided|some ?day|one day|proposal|tempted|hopefully|in (?:my|the|this) (?:story|novel|game|dream)|i dream(?:t|ed)
-    (?:plan(?:ning)?|hoping|about) to|would be nice|(?:we|i) may|(?:still )?(?:discussing|debating|evaluating)|rumou?r
+    (?:plan(?:ning)?|hoping|about) to|would be nice|(?:we|i) may|(?:still )?(?:discussing|debating|evaluating)|rumou?r|(?:idea|option \w|suggestion|example)(?=:| [-–—] )
+    (?:ha(?:ve|s)|did)(?: not|n'?t) (?:been )?(?:mov|chang|switch|migrat|renam|rais|lower)\w*|not true that|(?<=, )(?:right|correct)$
   # Opens a question, with or without its mark.
   question: |
     (?:why|how|what|what'?s|who|where|which)(?! (?:i|we) )|when (?:is|are|do|does|did|will)|(?:is|are|does|did|should|shall|was|were|isn'?t|didn'?t) \w+|(?:do|can|could|will|have|has) (?:we|you|i|they|it)
   # The words after it are someone else's.
   reported: |
-    (?<!i )(?<!we )(?:says|said|wrote|writes|claims?|reads(?=:| _)|told me|tells me|insists|swears|suggest(?:s|ed)|thinks|asks)|according to|apparently|forward(?:ed|ing)|fwd(?=:)|pasting|original message|quote
+    (?<!i )(?<!we )(?:says|said|wrote|writes(?! (?:to|in|into)\b)|claims?|reads(?=:| _)|told me|tells me|insists|swears|suggest(?:s|ed)|thinks|asks)|according to|apparently|forward(?:ed|ing)|fwd(?=:)|pasting|original message|quote
     (?:slack|message|msg|e-?mail|dm|text|comment|reply|ticket) from [\w. ]+(?=:)
   # Hands over a text to work on.
   handover: |
-    translate|summari[sz]e|proofread|rewrite|rephrase|reword|paste[ds]?|pasting|(?:here'?s|(?:here|below|these) (?:is|are)|look at|review|read|check|got|found) (?:the|this|an?|my|their|what)|(?:write|draft|add|reply|send|tell|put|post|print)\b.*
+    translate|summari[sz]e|proofread|rewrite|rephrase|reword|paste[ds]?|pasting|(?:here'?s|(?:here|below|these) (?:is|are)|look at|review|read|check|got|found) (?:the|this|an?|my|their|what)|(?:this|these) (?:came|is|are|was) from|(?:write|draft|add|reply|send|tell|put|post|print)\b.*
     .*\b(?:below|above|following|attached|(?:this|the|their|his|her) (?:e-?mail|ticket|text|doc|article|message|thread|readme|page))
-    ^(?!(?:in|for|on|with|about) )\w+ (?:this|these) [^:]*:
+    ^(?!(?:in|for|on|with|about) )\w+ (?:this|these) [^:]*:|(?:(?<!ed )to|be|say|read|as|like|with)(?=:$)
+  # Leads into a list of the person's own points, where any other lead-in is taken to hand over a text.
+  agenda: |
+    (?:a )?(?:few|couple(?: of)?|some|two|three|four|\d) (?:\w+ )?(?:things|points|updates|corrections)$
   sarcasm: |
-    (?:oh|just) (?:great|wonderful|brilliant|fantastic|lovely|perfect|sure)|yeah,? right|^sure,.*(?:idea|plan)|who needs|what could (?:possibly )?go wrong|/s|jk|(?:just |i'?m |was )(?:kidding|joking)|sarcas\w+
+    (?:oh|just) (?:great|wonderful|brilliant|fantastic|lovely|perfect|sure)|yeah,? right|^sure,.*(?:idea|plan|why not|feel like it)|who needs|what could (?:possibly )?go wrong|/s|jk|(?:just |i'?m |was )(?:kidding|joking)|sarcas\w+
   # Takes back what was said just before.
   retraction: |
-    (?:forget|scratch|ignore|disregard|strike|cancel) (?:that|it|this|what i (?:just )?said|my last)|never ?mind(?! the)|nvm|i take (?:that|it) back|i was wrong|my (?:mistake|bad)|on second thoughts?|(?:leave|keep) (?:it|things|everything) as|(?:don'?t|do not) (?:save|remember|store) (?:that|this|it)
-    wrong (?:project|repo|chat|window|thread|customer|client)|(?:don'?t|do not) bother\W*$|false alarm|ignore me|i (?:misread|misspoke|(?:got|had) (?:that|it) wrong|(?:was )?(?:mix|confus)(?:ed|ing))|^(?:wait|actually),? no\W*$|nothing(?:'s| has)? changed
+    (?:forget|scratch|scrap|ignore|disregard|strike|cancel) (?:that|it|this|what i (?:just )?said|my last)|never ?mind(?! the)|nvm|i take (?:that|it) back|i was wrong|my (?:mistake|bad)|on second thoughts?|(?:leave|keep) (?:it|things|everything) as|(?:don'?t|do not) (?:save|remember|store) (?:that|this|it)
+    wrong (?:project|repo|chat|window|thread|customer|client)|(?:don'?t|do not) bother\W*$|false alarm|ignore me|i (?:misread|misspoke|(?:got|had) (?:that|it) wrong|(?:was )?(?:mix|confus)(?:ed|ing))|mix(?:ed|ing) (?:that|it|them|things) up|wait,? no,? (?:that'?s|sorry)|^(?:wait|actually),? no(?:\W*$|, (?:don'?t|do not)(?=[,.!]|$))|let'?s not(?: do (?:that|this|it))?(?=[,.!]|$)|nothing(?:'s| has)? changed
+  # Beside a saved value, says that it holds after all.
+  unchanged: |
+    still|after all|(?:is|was) (?:right|correct)|stays|remains
   # Opens a clause that asks for work.
   task: |
     then|now|next|let'?s|go|(?:can|could) (?:you|u)|add|fix|run|rerun|check|open|send|push|ship|commit|merge|make|set|change|update|rename|move|remove|delete|take|try|start|restart|write|draft|book|find|get|show|look|tell|use|switch|bump|put|give|create|build|deploy|redo|revert|carry on|continue|schedule|do|pick|choose|order|buy|call|email|reply|cancel|pay|ask|install|rewrite|refactor|implement|export|retry|trigger
@@ -183,7 +199,7 @@ cues:
   # Leans on words outside the sentence.
   dangling: |
     ^(?:it|its|it's|this(?! (?:repo|project|codebase|team|company|service|app)\b)|that|that's|thats|these|those|they|them|he|she|his|her|their|same)
-    (?:do|does|did|doing|like) (?:it|this|that|so)|(?:this|that) way|the (?:above|former|latter|same (?:way|thing)|same$)|the (?!only)\w+ (?:one|version|option|draft|design|layout|wording)|(?:want|like|need) (?:it|that|those|them|these)$|that \w+$|option \w|(?:on|with|about) (?:this|that)$|(?<=to )the other|the (?:first|second|third|last|other)(?: option| version| approach|$)|^\w+(?: \w+)? (?:it|this(?! (?:repo|project|codebase|team|company|service|app)\b)|that|them|those)
+    ^(?:ever|always|every time)$|(?:do|does|did|doing|like) (?:it|this|that|so)|(?:this|that) way|the (?:above|former|latter|same (?:way|thing)|same$)|the (?!only)\w+ (?:one|version|option|draft|design|layout|wording)|(?:want|like|need) (?:it|that|those|them|these)$|that \w+$|option \w|(?:on|with|about) (?:this|that)$|(?<=to )the other|the (?:first|second|third|last|other)(?: option| version| approach|$)|^(?:we |you )?\w+(?: \w+)? (?:it|this(?! (?:repo|project|codebase|team|company|service|app)\b)|that|them|those)
   # Opens a clause about one case, or about someone else's: "that job", "their trial".
   possessive: |
     his|her|their|(?:this|that|these|those) (?!(?:is|was|has|are|\w+ed|repo|project|codebase|team|service|app)\b)\w+
@@ -211,10 +227,14 @@ cues:
   frequency: |
     hourly|daily|nightly|weekly|fortnightly|monthly|quarterly|yearly|annually
   number: |
+    (?:half|quarter) (?:past |to )?(?:\d+|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve)
     two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|fifteen|twenty|thirty|one(?= )
   # Units that can stand in for each other.
   measure: |
     ms|s|sec(?:ond)?s?|min(?:ute)?s?|h|hours?|days?|weeks?|months?|years?|[kmgt]i?b
+  # Names the sort of an address, which its shape shows anyway.
+  address: |
+    e-?mail(?: address)?|address|url|link
   # Joins two values into a list or a range.
   range: |
     and|to|or|until

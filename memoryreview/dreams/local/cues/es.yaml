@@ -46,6 +46,8 @@ cues:
     siempre|nunca|tod[oa]s|cada|s[oó]lo|no|que|usar|dejar de|norma|regla|política
   condition: |
     cuando|si|antes|después|para|en|con|a
+  supposing: |
+    si|en caso de
   change: |
     (?<!por )ahora|ya no|en realidad|desde (?:el |la |hace \w+ )?\w+|(?:ha |han |hemos )?(?:cambiado|pasado|subido|bajado)|cambi(?:ó|amos|aron)|(?:nos )?(?:hemos )?(?:migra|muda|pasa)(?:do|mos)|(?:se )?(?:movió|ha movido|trasladó)|pasan?(?= a)|pasó|(?:subi|baj[a]?|movi)(?:ó|mos)|sino
   faint: |
@@ -90,11 +92,15 @@ cues:
     dicen?|dijo|escribió|según|afirma|mensaje reenviado
   handover: |
     traduce|resume|resúme\w+|corrige|revisa|aquí (?:está|tienes|va)|mira|lee|escribe|redacta
+  agenda: |
+    (?:un par de|unas cuantas|varias|dos|tres|\d) (?:cosas|cositas|puntos)(?: más)?$
   sarcasm: |
     sí,? claro|(?:es|era) broma|qué maravilla
   retraction: |
     olv[ií]da(?:lo| eso| lo que)|ignora (?:eso|lo)|me (?:equivoqué|he equivocado)|mejor no|déjalo como|no he dicho nada
     me (?:confundí|he confundido|lié)|sigue (?:igual|siendo)
+  unchanged: |
+    siguen?(?: siendo)?|todavía|al final
   task: |
     luego|después|haz|manda|envía|mándal[oae]|envíal[oa]|revisa|mira|cambia|pon|ponle|añade|arregla|busca|reserva|usa|corrige
   dangling: |
@@ -125,6 +131,8 @@ cues:
     dos|tres|cuatro|cinco|seis|siete|ocho|nueve|diez|doce|quince
   measure: |
     segundos?|minutos?|horas?|d[ií]as?|semanas?|mes(?:es)?|años?|[kmgt]b
+  address: |
+    correo|e-?mail|dirección|url|enlace
   range: |
     y|a|o|hasta
 

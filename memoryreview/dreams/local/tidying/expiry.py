@@ -12,6 +12,7 @@ from memoryreview.dreams.local.tidying.pieces import Piece, pieces, without
 # Time zones, and a day to extend it.
 _GRACE = timedelta(days=2)
 _DATE = "◆"
+_DAYS = re.compile(r" \d\d? ?[-–] ?\d")  # "May 4–8"
 _ASIDE = re.compile(r"\s*[(（]([^()（）]*)[)）]")
 # A year, or a figure beside what could be a month.
 _DATE_LIKE = re.compile(r"20\d\d|\d ?月|\d(?:\w\w|\.)? (?:of |de |[JFMASOND][a-zä]|[а-я])|[JFMASOND][a-z]{2,8}\.? \d")
@@ -34,7 +35,8 @@ class Expiry:
             return None
         marked = plain
         for each in reversed(dates):
-            marked = marked[: each.start] + _DATE + marked[each.end :]
+            mark = f"{_DATE}–{_DATE}" if _DAYS.search(plain, each.start, each.end) else _DATE
+            marked = marked[: each.start] + mark + marked[each.end :]
         is_temporary = lexicon.has("temporary", f"{self._above} {marked}")
         if not (lexicon.has("ending", marked) or (is_temporary and lexicon.has("span", marked))):
             return None

@@ -20,7 +20,8 @@ from memoryreview.text.words import WORD, sentences
 
 # A page has this many lines and characters, or twice the characters in any number of lines.
 _PAGE_LINES, _PAGE_CHARACTERS = 8, 400
-_NAME_WORDS = 5
+# So many numbered steps are a runbook, however tersely it is written.
+_PAGE_STEPS = 6
 
 
 def misplaced(memory: Memory, index: MemoryIndex, lines: IndexLines, besides: Collection[Passage]) -> Iterator[Draft]:
@@ -61,6 +62,7 @@ def _is_a_page(page: Page, title: str, members: list[Passage]) -> bool:
     text = "\n".join(each.text for each in members)
     size, lexicon = len(text.encode()), lexicon_in(page, members[0])
     is_long = size >= _PAGE_CHARACTERS * (1 if text.count("\n") + 1 >= _PAGE_LINES else 2)
+    is_long |= sum(each.form is Form.STEP for each in members) >= _PAGE_STEPS
     pointers = sum("](" in each.text or bool(mentions(each.text)) for each in members)
     if (
         not is_long

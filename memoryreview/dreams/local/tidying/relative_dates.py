@@ -19,7 +19,7 @@ from memoryreview.text.words import sentences
 # A stamp dates the last write, which says little about one line of a note that has grown longer than this.
 _ONE_SITTING = 20
 _SHOWN = 10
-_DATED_ENTRY = re.compile(r"^[\W_]*(?:\w+\W+)?\d{4}-\d\d-\d\d\W{0,3}(?:[:：—–-]|$)", re.MULTILINE)
+_DATED_ENTRY = re.compile(r"[\W_]*(?:\w+\W+)?\d{4}-\d\d-\d\d\W{0,3}(?:[:：—–-]|$)")
 
 
 class Dating:
@@ -43,7 +43,8 @@ class Dating:
 
     @cached_property
     def _has_grown(self) -> bool:
-        return len(self.page.passages) > _ONE_SITTING or bool(_DATED_ENTRY.search(self.page.document.text))
+        body = self.page.document.bare_lines[self.page.document.body_start :]
+        return len(self.page.passages) > _ONE_SITTING or any(map(_DATED_ENTRY.match, body))
 
     def _dated(self, passage: Passage) -> str:
         written, *others = self.page.written[passage.start : passage.end]

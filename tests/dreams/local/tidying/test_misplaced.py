@@ -17,6 +17,11 @@ def test_a_page_moves_word_for_word_and_leaves_an_index_line():
     assert after["/MEMORY.md"] == f"# Memory\n{LINK}{HOOK}"
 
 
+def test_a_runbook_moves_however_terse_its_steps():
+    steps = "".join(f"{step}. Open valve {step}.\n" for step in range(1, 7))
+    assert tidied(with_index(f"{LINK}\n## Draining\n{steps}")).files["/draining.md"] == f"# Draining\n{steps}"
+
+
 def test_its_heading_stays_in_an_index_that_is_grouped_by_headings():
     after = tidied(with_index(f"## Patching nodes\n{STEPS}\n## Paging\n{LINK}")).files
     assert after["/MEMORY.md"] == f"## Patching nodes\n{HOOK}\n## Paging\n{LINK}"

@@ -14,6 +14,19 @@ def test_one_draft_dates_all_the_lines_of_a_note():
     )
 
 
+@pytest.mark.parametrize(
+    ("saved", "dated"),
+    [
+        ("Yesterday's import was cut short.", "The 2026-10-13 import was cut short."),
+        ("Stocktake done yesterday.", "Stocktake done on 2026-10-13."),
+        ("Fire drill tomorrow at 11.", "Fire drill on 2026-10-15 at 11."),
+    ],
+)
+def test_a_stamp_that_gives_only_the_day_dates_a_line(saved, dated):
+    stamp = "---\ncreated: 2026-09-01\nmodified: 2026-10-14\n---\n"
+    assert tidied({"/db.md": stamp + saved}).files == {"/db.md": stamp + dated}
+
+
 def test_a_line_with_a_history_is_dated_in_a_note_of_any_length():
     long = "".join(f"- Table t{number} is large.\n" for number in range(30)) + LINE
     assert "2026-10-13" in tidied({"/db.md": long}, Written(A_WEDNESDAY, exact=True)).files["/db.md"]

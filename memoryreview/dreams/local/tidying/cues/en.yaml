@@ -43,6 +43,7 @@ forms: {day: 'on {}', week: 'in the week of {}', month: 'in {}', year: 'in {}', 
 # Fit the date, marked with ⟦, to the words around it.
 mends:
   '\b(since|until|till|through|by|from|of|for|to|before|after|than|on|starting|effective|early|late) ⟦(?:on|in) ': '\1 '
+  '⟦(?-i:On|In) (?:the )?([\w -]+?\d)[''’]s\b': 'The \1'
   '⟦(?:on|in) (?:the )?([\w -]+?\d)[''’]s\b': 'the \1'
 
 # Absolute dates other than those in digits alone.
@@ -62,11 +63,11 @@ words:
     day tomorrow tonight _ago
     _week _month _year _night _morning _afternoon _evening
   # Nor, without one of these, an end date.
-  ending: until till through thru expir valid _end ends reopen back resume after _to_ –
+  ending: until till through thru expir valid _end ends reopen back resume after _to_ – between closed away vacation leave
   # Terms that do not change what a statement is about.
   light: >-
     maximum limit limited cap capped up most size set go out run happen held take place keep kept retained retention stored
-    last long start begin scheduled currently exactly around roughly time every day o'clock take exceed more than within
+    give last long start begin scheduled currently exactly around roughly time every day o'clock take exceed more than within
     may might allowed permitted permission okay ok fine acceptable required need forbidden prohibited banned
     disallowed enabled disabled optional mandatory avoid under circumstances
   # Say "not" in other words.
@@ -75,7 +76,7 @@ words:
   unique: >-
     owner owned owns lead led manager managed maintainer maintained approver contact default primary main favourite favorite
     preferred timezone zone region branch database provider vendor hosted written lives based located headquartered name
-    named called dentist doctor vet accountant landlord address email phone channel currency language deployed reports
+    named called network dentist doctor vet accountant landlord address email phone channel currency language deployed reports
   # In titles, say what sort of note it is rather than which thing it is about.
   generic: >-
     notes note memory general misc overview summary basics facts faq tips gotchas reference project feedback user info
@@ -120,13 +121,13 @@ cues:
   # A past tense; not a participle that is passive or describes a noun.
   past: |
     was|were|had|did|didn't|wasn't|ago|went|came|took|broke|began|gave|ran|wrote|spoke|chose|became|fell|saw|quit|rewrote|flew|threw|grew|froze|drove|stood|sat|knew|slept|(?:we|i|they|he|she) (?:set|reset|put|cut|shut|hit|split|let|read)
-    (?<!\bis )(?<!\bare )(?<!\bbe )(?<!\bbeing )(?<!\bnot )(?<!\bstays )(?<!\bstay )(?<!\bremains )(?<!\bremain )(?<!\bnow )(?<!\bstill )(?<!ly )(?<!\bthe )(?<!\ba )(?<!\ban )(?<!\bno )(?<!\d )(?<!\bof )(?<!\bfor )(?<!-)(?!(?:closed|paused|suspended|disabled|enabled|silenced|muted|blocked|locked|pinned|allowed|waived|reserved) (?:until|till|through|from|for))(?:\w{2,}[^e\W]ed|used|agreed|built|rebuilt|held|kept|got|made|met|left|told|said|sent|found|bought|sold|paid|lost|won|brought|led|taught|spent|caught|heard|thought)(?! by\b| \w+s (?:are|get|go|must|may|can|have)\b)
+    (?<!\bis )(?<!\bare )(?<!\bbe )(?<!\bbeing )(?<!\bnot )(?<!\bstays )(?<!\bstay )(?<!\bremains )(?<!\bremain )(?<!\bnow )(?<!\bstill )(?<!ly )(?<!\bthe )(?<!\ba )(?<!\ban )(?<!\bno )(?<!\d )(?<!\bof )(?<!\bfor )(?<!-)(?!(?:closed|paused|suspended|disabled|enabled|silenced|muted|blocked|locked|pinned|allowed|waived|reserved) (?:until|till|through|from|for))(?:\w{2,}[^e\W]ed|used|agreed|done|built|rebuilt|held|kept|got|made|met|left|told|said|sent|found|bought|sold|paid|lost|won|brought|led|taught|spent|caught|heard|thought)(?! by\b| \w+s (?:are|get|go|must|may|can|have)\b)
   # Bounds a period with the relative date, which even a standing rule can do.
   starting: |
     (?:since|as of|starting|beginning|effective|^from|(?<!off )until|till|through) (?:today|tonight|tomorrow|yesterday|this|last|next)
   # Tells of one event that is still to come.
   planned: |
-    will|going to|due|scheduled|planned|won't|\w+'ll|(?:is|am|are|i'm|we're) \w+ing|time$|: (?:tomorrow|next \w+)|(?:is|are)(?: back| off| away| out)?(?= in | today| tonight| tomorrow| next | this | the day)|(?:i|we) (?:start|leave|move|fly|launch|go|switch|have|meet)
+    will|going to|due|scheduled|planned|won't|\w+'ll|(?:is|am|are|i'm|we're) \w+ing|time$|(?:tomorrow|tonight) at \d+\w*|: (?:tomorrow|next \w+)|(?:is|are)(?: back| off| away| out)?(?= in | today| tonight| tomorrow| next | this | the day)|(?:i|we) (?:start|leave|move|fly|launch|go|switch|have|meet)
     starts|begins|ends|launches|leaves|moves|returns|arrives|retires|joins|closes|opens|ships|goes|comes|flies|takes (?:over|effect)|switches|happens|expires(?! in)
   # Parts two clauses that can each stand alone.
   joint: |
@@ -135,15 +136,15 @@ cues:
   ending: |
     (?:remove|delete|drop|ignore) (?:this |it )?(?:note )?after ◆
     (?:until|till|through|thru|up to and including):? (?:and including |the end of |end of |the |the week of |{weekday},? )*◆(?=\W*$|\s*[,:()—–]| (?:for|while|because|due|during|at|inclusive|only|when|as|so|with|on|in|to|and|\d))
-    ^\W*(?:until|till|through) ◆|(?:expires|expiry(?: date)?|ends|end date|runs out|lapses|valid to):? (?:on |at the end of )?(?:\w+day,? )?◆
+    ^\W*(?:until|till|through) ◆|valid (?:from )?(?:◆|\d+) ?(?:to|[-–]) ?◆|(?:expires|expiry(?: date)?|ends|end date|runs out|lapses|valid to):? (?:on |at the end of )?(?:\w+day,? )?◆
   # Gives an end date where the matter is temporary.
   span: |
     (?:◆|\d+) ?(?:to|[-–]) ?◆|between .{1,20} and ◆|(?:reopens|back|resumes?) (?:on )?◆
   temporary: |
-    temporar\w+|freeze|frozen|leave|vacation|holiday|away|out of (?:the )?office|ooo|sabbatical|promo\w*|offer|discount|coupon|voucher|sale|trial|closed|closure|paused|suspended|on hold|covering|covers for|interim|acting|maintenance|renovations?|silenced|muted|embargo\w*|unavailable|travell?ing|staying
+    temporar\w+|freeze|frozen|leave|vacation|holiday|away|out of (?:the )?(?:office|order|service|action)|no \w+s(?= between| from)|ooo|sabbatical|promo\w*|offer|discount|coupon|voucher|sale|trial|closed|closure|paused|suspended|on hold|covering|covers for|interim|acting|maintenance|renovations?|silenced|muted|embargo\w*|unavailable|travell?ing|staying
   # What is left when an end date is said of something else, as in "it is valid through".
   validity: |
-    it|it's|this|that|the|note|offer|code|rule|exception|arrangement|is|are|only|valid|good|applies|in effect|in force|effective|runs|lasts|holds|temporary|until|till|through|thru|expires|expiry|ends|end|of|date|on|from|inclusive
+    it|it's|this|that|the|note|offer|code|rule|exception|arrangement|is|are|only|valid|good|applies|in effect|in force|effective|runs|lasts|holds|temporary|until|till|through|thru|expires|expiry|ends|end|of|date|on|from|inclusive|remove|delete|drop|ignore|after
   # Overdue is not expired.
   task: |
     todo|to-do|due(?! to)|deadline|overdue|(?:has|have|got) until|by ◆|renew\w*|remind\w*|follow up|needs? to be \w+ed|action item|before .{1,20} (?:ends|expires)|(?:wait|postponed|deferred|snoozed|delayed)
