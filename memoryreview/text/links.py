@@ -11,10 +11,13 @@ from urllib.parse import quote, unquote
 from memoryreview.text.document import Document
 from memoryreview.text.words import CODE
 
+_LINK_END = r"""(?:"[^"\n]*+"|'[^'\n]*+')?\s*+\)"""
+# Nothing in it backtracks: it runs under the store's lock, on whatever an agent writes.
 _LINK = re.compile(
-    r"(?<!!)\[(?P<label>(?:[^\[\]\n]|\[[^\[\]\n]*\])*)\]\(\s*<?"
-    r"(?P<target>(?:[^()<>\n#\"]|\([^()\n]*\))*?)(?:#[^()\s>]*)?>?(?: \"[^\"\n]*\")?\)"
+    r"(?<!!)\[(?P<label>(?:[^\[\]\n]|\[[^\[\]\n]*+\])*+)\]\(\s*+<?"
+    rf"(?P<target>(?:[^()<>\s#\"]|\([^()\n]*+\)|[^\S\n]++(?!{_LINK_END}))*+)(?:#[^()\s>]*+)?>?\s*+{_LINK_END}"
 )
+_DEFINITION = re.compile(r"^ {0,3}\[(?!\^)[^\[\]]++\]:\s*+<?(?P<target>[^\s<>#]++)")
 WIKI_LINK = re.compile(r"\[\[(?P<name>[^\s\[\]|#][^\[\]|#\n]*)(?:#[^\[\]|\n]*)?(?:\|(?P<label>[^\[\]\n]*))?\]\]")
 NAMED = "[["
 """Sets a link's target apart as a name, where otherwise it is a path."""
@@ -36,6 +39,11 @@ def links(document: Document) -> Iterator[Link]:
     """Markdown links, other than those shown as code."""
     for at, link in _outside_code(document, "](", _LINK):
         yield Link(at, link.span(), link["label"], link["target"], link.span("target"))
+
+
+def defined_targets(document: Document) -> Iterator[str]:
+    """The target in each `[label]: target`, which a link elsewhere in the file names by its label."""
+    return (found["target"] for _, found in _outside_code(document, "]:", _DEFINITION))
 
 
 def wiki_links(document: Document) -> Iterator[str]:

@@ -12,6 +12,7 @@ from memoryreview.text.links import NAMED, name_key
 from memoryreview.wiki.models import Reference, Role
 from memoryreview.wiki.references import NOTE_ENDINGS
 
+_ATTACHMENTS = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".pdf")
 Row = tuple[int, str, str, str]
 """A reference's role, key, path and target."""
 
@@ -52,9 +53,9 @@ class Targets:
         return self._first.get(key)
 
     def is_dead(self, target: str) -> bool:
-        """For a target that did not resolve. A folder, a file of code or a place out of the reader's sight is not."""
+        """For a target that did not resolve. A folder, code, an image or a place out of the reader's sight is not."""
         if target.startswith(NAMED):
-            return True
+            return not target.lower().endswith(_ATTACHMENTS)
         if not target.lower().endswith(NOTE_ENDINGS) or not self._access.allows(Right.READ, target):
             return False
         if self._unimported is None:

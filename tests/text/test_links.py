@@ -29,3 +29,15 @@ def test_resolve(target, path):
 
 def test_as_target():
     assert as_target("/sub/a.md", "/plan (old).md") == "../plan%20%28old%29.md"
+
+
+@pytest.mark.parametrize("inside", [" a b.md ", "a b.md 'T'", 'a b.md  "T (1)" ', "<a b.md#top> 'T'"])
+def test_spaces_and_titles_are_no_part_of_a_target(inside):
+    assert [link.target for link in links(Document.parse(f"[x]({inside})"))] == ["a b.md"]
+
+
+@pytest.mark.parametrize("run", [" ", "\t", "a ", " '", "()", "[](", "[a]"])
+def test_an_unclosed_link_as_long_as_a_file_is_passed_over(run):
+    """Backtracking over the spaces took minutes."""
+    text = "[x](" + run * (100_000 // len(run)) + "\n[y](y.md)"
+    assert [link.target for link in links(Document.parse(text))] == ["y.md"]

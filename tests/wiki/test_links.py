@@ -106,3 +106,20 @@ def test_a_kept_map_is_neither_out_of_date_nor_someone_elses(owner, member, monk
     for texts, counts in ((NOTES, [6, 3]), ({"/team/new.md": ""}, [7, 4])):
         put(owner, texts)
         assert [map_of(open_store(each.actor, owner.store.id)).files for each in (owner, limited)] == counts
+
+
+def test_a_link_by_reference_counts_and_an_embedded_image_is_not_dead(owner):
+    put(owner, {"/a.md": "[B][1] [C][c] ![[Plan.PNG]]\n\n[1]: b.md#top\n[c]: <c.md>\n[^2]: d.md\n", "/b.md": ""})
+    found = map_of(owner)
+    assert (found.orphans, found.dead) == (["/a.md"], [("/a.md", "/c.md")])
+
+
+def test_a_folders_map_counts_links_from_outside_and_no_neighbours_files(owner):
+    put(owner, NOTES | {"/team.md": "[x](team/ship)", "/team0.md": "[[gone]]"})
+    found = map_of(owner, "/team/")
+    assert [(place.path, place.incoming, place.dead) for place in found.places] == [
+        ("/team/ship.md", 2, 0),
+        ("/team/style.md", 2, 0),
+        ("/team/tide feed.md", 2, 1),
+    ]
+    assert (found.files, found.links, found.orphans) == (3, 3, [])

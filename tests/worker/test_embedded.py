@@ -60,9 +60,7 @@ def test_a_long_job_holds_up_only_its_own_lane_and_is_handed_back_at_a_stop(work
 
 
 @pytest.mark.parametrize(("is_restarted", "peak", "ends"), [(True, 200, True), (True, 110, False), (False, 200, False)])
-def test_it_ends_only_if_a_job_made_it_large_and_it_will_be_restarted(
-    work, monkeypatch, is_restarted, peak, ends
-):
+def test_it_ends_only_if_a_job_made_it_large_and_it_will_be_restarted(work, monkeypatch, is_restarted, peak, ends):
     Job.objects.create(id="large")
     before, peaks, rests = set(threading.enumerate()), iter([100, peak]), []
 
