@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 import httpx2
@@ -36,7 +37,12 @@ class Change(NamedTuple):
 class RemoteStore:
     def __init__(self, url: str, key: str, name_or_id: str) -> None:
         self._name_or_id = name_or_id
-        self._http = httpx2.Client(base_url=f"{url.rstrip('/')}/api", headers={"x-api-key": key}, timeout=60)
+        if not (key := key.strip()).isascii() or not key.isprintable():  # An error would otherwise repeat the key.
+            raise Invalid("The key holds a character that no key has. Copy it again.")
+        try:
+            self._http = httpx2.Client(base_url=f"{url.rstrip('/')}/api", headers={"x-api-key": key}, timeout=60)
+        except httpx2.InvalidURL as error:
+            raise Invalid(f"That is not a server's address: {error}") from None
 
     def close(self) -> None:
         self._http.close()
@@ -80,16 +86,16 @@ class RemoteStore:
             response = self._http.request(method, route, **options)
             if response.is_success:
                 return response.json()
-            fault = response.json()["error"]
-        except (httpx2.HTTPError, ValueError, KeyError) as error:
+            kind, message = itemgetter("type", "message")(response.json()["error"])
+        except (httpx2.HTTPError, ValueError, KeyError, TypeError) as error:
             unsure = " View the file to see whether the change was made." * (method == "POST")
             raise Unreachable(f"The memory server gave no usable answer ({error}).{unsure}") from error
-        if fault["type"] == "memory_precondition_failed_error":
-            raise Overtaken(fault["message"])
-        if fault["type"] == "turned_down_error":
-            raise TurnedDown(fault["message"])
+        if kind == "memory_precondition_failed_error":
+            raise Overtaken(message)
+        if kind == "turned_down_error":
+            raise TurnedDown(message)
         kinds = {400: Invalid, 403: Forbidden, 404: NotFound, 409: Conflict, 413: Invalid}
-        raise kinds.get(response.status_code, Unreachable)(fault["message"])
+        raise kinds.get(response.status_code, Unreachable)(message)
 
 
 def _file(version: dict[str, Any]) -> File:

@@ -9,7 +9,8 @@ import click
 
 from memoryreview.audit.actors import operator
 from memoryreview.cli.common import Result, prints, store_option, wants_json
-from memoryreview.errors import Invalid, TooLarge
+from memoryreview.errors import Conflict, Invalid, TooLarge
+from memoryreview.mirrors.disk import drafting
 from memoryreview.mirrors.exporting import export_folder, export_zip
 from memoryreview.mirrors.importing import Progress, Skipped, import_sources
 from memoryreview.mirrors.sources import Source, from_disk, shown
@@ -105,7 +106,9 @@ def export(store: str, folder: Path, at: str | None) -> Result:
     """DIR can be the agent's own folder: no text there that the store has not seen is lost. A DIR.zip makes a zip."""
     access, moment = find_store(operator(), store), moment_meant(at) if at else None
     if folder.suffix.lower() == ".zip":
-        with folder.open("xb") as stream:
+        if folder.exists():
+            raise Conflict(f"{folder} exists already. Remove it, or give another name.")
+        with drafting(folder, None) as stream:
             export_zip(access, stream, moment)
         return Result({"zip": str(folder)}, [f"Exported to {folder}."])
     result = export_folder(access, folder, moment)

@@ -3,22 +3,24 @@
 import os
 import re
 import shutil
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import IO
 
 from memoryreview import db
 
 _DRAFT = re.compile(r"\.memoryreview_[0-9a-f]{23}")
 
 
-def write_whole(target: Path, data: bytes, check: Callable[[], object] | None, *, durably: bool = True) -> None:
+@contextmanager
+def drafting(target: Path, check: Callable[[], object] | None, *, durably: bool = True) -> Iterator[IO[bytes]]:
     """`check` runs just before the file there is replaced, and may raise. With None, there must be no file."""
     target.parent.mkdir(parents=True, exist_ok=True)
     draft = target.with_name(db.new_id(".memoryreview"))
     try:
         with draft.open("xb") as stream:
-            stream.write(data)
+            yield stream
             if durably:
                 stream.flush()
                 os.fsync(stream.fileno())

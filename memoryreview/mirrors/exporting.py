@@ -12,7 +12,7 @@ from django.utils.text import slugify
 from memoryreview import db
 from memoryreview.errors import Conflict, Invalid
 from memoryreview.mirrors.agreement import Place
-from memoryreview.mirrors.disk import discard_if_draft, write_whole
+from memoryreview.mirrors.disk import discard_if_draft, drafting
 from memoryreview.mirrors.sources import cause_of
 from memoryreview.stores.access import Access
 from memoryreview.stores.models import Version
@@ -51,6 +51,8 @@ def export_folder(access: Access, folder: Path, at: datetime | None = None) -> E
     folder = folder.resolve()
     if not Place(access.store, folder).was_imported() and Place(access.store, folder / "memory").was_imported():
         folder /= "memory"
+    if folder.is_file():
+        raise Invalid(f"{folder} is a file. Give a folder, or a name that ends in .zip.")
     folder.mkdir(parents=True, exist_ok=True)
     if at and any(folder.iterdir()):
         raise Conflict(f"{folder} is not empty. An earlier moment is exported only to an empty folder.")
@@ -107,4 +109,5 @@ def _write(target: Path, content: str, over: str | None) -> None:
 
     if target.resolve() != target:
         raise Invalid("A link on disk leads somewhere else.")
-    write_whole(target, content.encode(), None if over is None else check, durably=over is not None)
+    with drafting(target, None if over is None else check, durably=over is not None) as stream:
+        stream.write(content.encode())

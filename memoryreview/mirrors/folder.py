@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 
 from memoryreview.errors import Conflict, Invalid, Refusal
-from memoryreview.mirrors.disk import discard_if_draft, write_whole
+from memoryreview.mirrors.disk import discard_if_draft, drafting
 from memoryreview.mirrors.notes import read_text, when_written
 from memoryreview.mirrors.sides import Listing
 from memoryreview.mirrors.sources import File, cause_of, from_disk, on_disk, shown
@@ -116,7 +116,8 @@ class FolderSide:
         # Only the memory folder itself is made: a project folder that is missing may be a disk that is not mounted.
         self.root.mkdir(exist_ok=True)
         check = None if write.base_sha256 is None else partial(self._check_unchanged, write)
-        write_whole(target, write.content.encode(), check)
+        with drafting(target, check) as stream:
+            stream.write(write.content.encode())
 
     def _check_unchanged(self, write: Write) -> None:
         if sha256(read_text(self._file(write.path))) != write.base_sha256:

@@ -12,7 +12,7 @@ import msgspec
 from memoryreview import db
 from memoryreview.client import RemoteStore, Unreachable
 from memoryreview.errors import Conflict, Forbidden, Invalid, NotFound, Refusal, TurnedDown
-from memoryreview.mirrors.disk import write_whole
+from memoryreview.mirrors.disk import drafting
 from memoryreview.mirrors.importing import Skipped, conversations_in, oldest_first
 from memoryreview.mirrors.project import Project, memory_root_of
 from memoryreview.mirrors.reconcile import Deletions, Synced, reconcile
@@ -194,7 +194,8 @@ class RemoteLink:
         return msgspec.json.decode(self.file.read_bytes(), type=_State)
 
     def _store(self) -> None:
-        write_whole(self.file, msgspec.json.encode(self.state), lambda: None)
+        with drafting(self.file, lambda: None) as stream:
+            stream.write(msgspec.json.encode(self.state))
 
     @contextmanager
     def _alone(self) -> Iterator[None]:

@@ -20,6 +20,11 @@ def bare(line: str) -> str:
     return line.removesuffix("\n").removesuffix("\r")
 
 
+def is_one_line(text: str) -> bool:
+    """With its ending."""
+    return bool(_LINE.fullmatch(text) or _ANY_LINE.fullmatch(text))
+
+
 def _has_cr_lines(text: str) -> bool:
     """A carriage return alone ends lines only in a file whose first line ends so. Elsewhere it is a stray character."""
     return "\r" in text and _FIRST_ENDS_IN_CR.match(text) is not None

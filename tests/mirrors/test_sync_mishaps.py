@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 
 from memoryreview import db
+from memoryreview.client import RemoteStore
+from memoryreview.errors import Invalid
 from memoryreview.mirrors.agreement import Place
 from memoryreview.mirrors.exporting import export_folder
 from memoryreview.mirrors.outside import settle, unseen_changes
@@ -125,3 +127,9 @@ def test_new_files_reach_a_disk_that_has_no_hard_links(admin, sync, monkeypatch)
     monkeypatch.setattr(Path, "hardlink_to", refuse)
     put(admin, {"/new.md": "new"})
     assert (sync().pushed, set(on_disk(sync.memory))) == (["/new.md"], {"beds.md", "new.md"})
+
+
+@pytest.mark.parametrize(("url", "key"), [("http://127.0.0.1:port", "k"), ("http://127.0.0.1", "mrk_a\nb")])
+def test_a_mistyped_address_or_key_is_refused_before_any_request(url, key):
+    with pytest.raises(Invalid):
+        RemoteStore(url, key, "s")
