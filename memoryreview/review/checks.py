@@ -16,7 +16,7 @@ from memoryreview.review.risk import warnings_for
 from memoryreview.stores.access import Access, Right
 from memoryreview.stores.models import Version
 from memoryreview.text.content import check_content, check_label
-from memoryreview.text.document import Document
+from memoryreview.text.document import Document, is_one_line
 from memoryreview.text.merge import Change
 from memoryreview.text.paths import PathSet, check_path
 from memoryreview.text.secrets import mask
@@ -73,7 +73,7 @@ def _change(access: Access, drafted: FileChange, base: Version | None) -> Change
     if change.patch is None and change.new_path:
         raise Invalid(f"{change.path} cannot be both moved and deleted.")
     if change.patch:
-        if not change.patch.fits(change.document) or any(line.find("\n") != len(line) - 1 for line in change.added):
+        if not change.patch.fits(change.document) or not all(map(is_one_line, change.added)):
             raise Invalid(f"The edits do not fit {change.path}.")
         check_content(change.after or "", change.path)
     return change
