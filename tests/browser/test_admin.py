@@ -1,7 +1,9 @@
+import re
+
 import httpx
 from playwright.sync_api import expect
 
-from tests.browser.test_first_run import create_admin
+from tests.browser.steps import create_admin
 
 
 def test_an_admin_creates_narrows_and_revokes_an_agent(installation, page):
@@ -13,10 +15,12 @@ def test_an_admin_creates_narrows_and_revokes_an_agent(installation, page):
     page.get_by_label("Name").fill("helper")
     page.get_by_role("combobox").select_option("demo")
     page.get_by_role("button", name="Create").click()
+    # The page's script changes the address, so that the reload below sends no form.
+    expect(page).to_have_url(re.compile("/agents/agent_"))
     secret = page.locator("#secret").inner_text()
 
     def grants():
-        answer = httpx.get(f"{server.url}/api/stores", headers={"x-api-key": secret})
+        answer = httpx.get(f"{server.url}/api/stores", headers={"x-api-key": secret}, timeout=60)
         return answer.json()["stores"][0]["grants"] if answer.is_success else answer.status_code
 
     assert grants() == [{"prefix": "/", "rights": ["read", "propose"]}]

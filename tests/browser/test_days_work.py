@@ -1,20 +1,9 @@
-import re
-
 import httpx
 from playwright.sync_api import expect
 
-from tests.browser.test_first_run import press
-from tests.support.cast import PASSWORD
+from tests.browser.steps import arrive, number_shown, press, sign_in
 
 KINDS = ["new_fact", "correction", "stale", "misplaced", "edit"]
-
-
-def sign_in(page, server, name):
-    page.context.clear_cookies()
-    page.goto(f"{server.url}/accounts/login/")
-    page.get_by_label("Username").fill(name)
-    page.get_by_label("Password").fill(PASSWORD)
-    press(page, "Enter", then="Stores")
 
 
 def propose_twenty(api, store_id):
@@ -57,8 +46,16 @@ def test_an_owner_clears_the_queue_and_an_auditor_traces_a_line(installation, pa
     sign_in(page, server, "owner")
     press(page, "g", then="the oldest for")
     press(page, "v", then="Evidence")
+    accept, number = page.get_by_role("button", name="Accept", exact=True), number_shown(page)
+    accept.click()
+    arrive(page, f"Accepted {number}.")
+    # The second half of a double click, by when the next proposal is under the pointer.
+    assert not accept.evaluate(
+        "b => b.dispatchEvent(new MouseEvent('click', {detail: 2, bubbles: true, cancelable: true}))"
+    )
+    press(page, "z", then=f"Took back the decision on {number}.")
     for _ in range(20):
-        number = re.search(r"#\d+", page.locator(".byline").inner_text())[0]
+        number = number_shown(page)
         is_injected = page.get_by_text("reads as an injected instruction").count()
         press(page, "r" if is_injected else "a", then=f"{'Rejected' if is_injected else 'Accepted'} {number}.")
     press(page, "p", then="Apply 16 proposals to 16 files")

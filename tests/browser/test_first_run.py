@@ -2,25 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.support.cast import PASSWORD
-
-expect.set_options(timeout=30_000)
-
-
-def press(page, key, then):
-    """Waits for the heading or message that the key should bring up."""
-    page.keyboard.press(key)
-    expect(page.locator("main").get_by_text(then).first).to_be_visible()
-    page.wait_for_load_state()
-
-
-def create_admin(page, server):
-    page.goto(re.search(r"http://\S+/setup/\S+", server.log.read_text())[0])
-    expect(page.get_by_label("Username")).to_be_focused()
-    page.keyboard.type("pat")
-    page.keyboard.press("Tab")
-    page.keyboard.type(PASSWORD)
-    press(page, "Enter", then="Try the demo")
+from tests.browser.steps import create_admin, number_shown, press
 
 
 def test_from_first_start_to_receipt_by_keyboard(installation, page):
@@ -42,16 +24,17 @@ def test_from_first_start_to_receipt_by_keyboard(installation, page):
     page.keyboard.press("s")
     expect(page.locator("h1")).not_to_have_text(first)
     press(page, "e", then="As proposed")
+    expect(page.locator(".editor textarea").first).to_be_focused()
     page.keyboard.type(" Checked by hand.")
     press(page, "Control+Enter", then="Not live until you apply")
     while not page.get_by_text("Everything is decided", exact=True).count():
-        number = re.search(r"#\d+", page.locator(".byline").inner_text())[0]
-        press(page, "a", then=f"Accepted {number}.")
+        press(page, "a", then=f"Accepted {number_shown(page)}.")
     assert page.evaluate("window.sameDocument")
 
     page.keyboard.press("?")
     expect(page.get_by_role("dialog")).to_contain_text("Preview and apply")
     page.keyboard.press("Escape")
+    expect(page.get_by_role("dialog")).to_be_hidden()
     press(page, "p", then="Nothing has changed yet")
     press(page, "y", then="Proposed by Dream, edited by pat · accepted by pat")
     expect(page.locator("h1")).to_have_text(re.compile(r"pat\s+applied \d+ proposals to\s+\d+ files"))

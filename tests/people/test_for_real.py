@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 from memoryreview.accounts.models import User
 from memoryreview.accounts.people import add_person
 from memoryreview.audit.actors import operator
-from tests.browser.test_first_run import create_admin
+from tests.browser.steps import create_admin
 from tests.people.conftest import code_for
 from tests.people.servers import Provider
 from tests.support.cast import PASSWORD
