@@ -69,7 +69,8 @@ class Rules:
         """Call it after hearing them all."""
         corrections = Corrections(self._memory, self._index)
         for statement in said:
-            corrections.hear(list(claims(self._stressed(statement, is_source))))
+            stressed = self._stressed(statement, is_source)
+            corrections.hear(stressed, claims(stressed))
         return (draft for draft in corrections.drafts() if any(quote.path in self._paths for quote in draft.quotes))
 
     def _stressed(self, statement: Statement, is_source: Callable[[Statement, Sentence], bool]) -> Statement:
