@@ -172,10 +172,12 @@ def test_a_mail_server_that_is_down_does_not_hold_up_chats(owner, member, receiv
 def test_send_due_waits_for_no_round_and_starts_no_second_one(monkeypatch):
     rounds, released = [], threading.Event()
     monkeypatch.setattr(sending, "_REST_SECONDS", 0)
+    monkeypatch.setattr(sending, "_busy", busy := threading.Lock())
     monkeypatch.setattr(sending, "send_round", lambda: (rounds.append(1), released.wait()))
     sending.send_due(), sending.send_due()
     assert wait_for(lambda: rounds, "a round") == [1]
     released.set()
+    wait_for(lambda: not busy.locked(), "its end")
 
 
 def test_a_sender_that_dies_delays_the_message(owner, mailbox, monkeypatch):
