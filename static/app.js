@@ -53,7 +53,7 @@ async function copy(button) {
 }
 
 function showKeys(dialog) {
-  const mainFirst = new Set([".bar", "main", "body"].flatMap((part) => all(`${part} [data-key]:enabled, ${part} a[data-key]`)));
+  const mainFirst = new Set([".bar", "main", ".queue", "body"].flatMap((part) => all(`${part} [data-key]:enabled, ${part} a[data-key]`)));
   const entries = [...mainFirst].flatMap(({ dataset }) => {
     const [term, help] = [document.createElement("dt"), document.createElement("dd")];
     term.appendChild(document.createElement("kbd")).textContent = dataset.key;

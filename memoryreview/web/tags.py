@@ -108,6 +108,12 @@ def tool_input(value: object) -> str:
 
 
 @register.filter
+def gist(value: object) -> str:
+    """A tool's input in one line: its values say more than their names."""
+    return " · ".join(map(tool_input, value.values() if isinstance(value, dict) else [value]))[:140]
+
+
+@register.filter
 def unattended(job: Job) -> bool:
     return job.status == Status.PENDING and timezone.now() - job.created_at > _USUAL_WAIT and worker_is_absent()
 

@@ -31,6 +31,7 @@ def test_an_admin_creates_narrows_and_revokes_an_agent(installation, page):
 
     page.get_by_role("button", name="Remove the grant").click()
     expect(page.locator("main")).to_contain_text("It has no grant")
+    page.get_by_role("combobox").select_option("demo")
     page.get_by_label("propose").uncheck()
     page.get_by_label("Only under").fill("team")
     page.get_by_role("button", name="Grant", exact=True).click()

@@ -4,7 +4,7 @@ from memoryreview.accounts.models import User
 from memoryreview.dreams.control import start_dream
 from memoryreview.mirrors.models import Link
 from memoryreview.worker.running import see_through
-from tests.support.cast import client_of
+from tests.support.cast import client_of, put
 from tests.web.test_pages import url
 
 
@@ -14,6 +14,7 @@ def test_someone_limited_to_a_folder_is_told_so(owner, member):
 
 
 def test_an_empty_dream_offers_the_next_steps_that_the_reader_may_take(owner, auditor):
+    put(owner, {"/MEMORY.md": "# Notes\n"})
     see_through(dream := start_dream(owner))
     for access, may in ((owner, True), (auditor, False)):
         html = client_of(access).get(url(owner, "dream", dream.id)).text

@@ -6,6 +6,7 @@ from typing import Any
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db.models import Count, Max, Q, QuerySet
+from django.db.models.functions import Lower
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.utils import timezone
@@ -36,7 +37,7 @@ def admin_of(request: HttpRequest) -> Actor:
 
 def stores_to_grant(actor: Actor) -> QuerySet[Store]:
     """Without dreams' output stores, of which there can be one for every dream."""
-    return visible_stores(actor).filter(copied_from=None).order_by("name", "id")
+    return visible_stores(actor).filter(copied_from=None).order_by(Lower("name"), "id")
 
 
 @require_safe
@@ -49,8 +50,8 @@ def overview(request: HttpRequest) -> HttpResponse:
         is_admin=Count("keys", filter=working & Q(keys__is_admin=True)),
         last_used_at=Max("keys__last_used_at"),
     )
-    page = paged(request, agents.order_by("name"), 100)
-    people = Paginator(User.objects.filter(username__icontains=wanted).order_by("username"), 200).page(1)
+    page = paged(request, agents.order_by(Lower("name")), 100)
+    people = Paginator(User.objects.filter(username__icontains=wanted).order_by(Lower("username")), 200).page(1)
     cells = defaultdict(list)
     holders = [agent.id for agent in page] + [person.id for person in people]
     for grant in Grant.objects.filter(holder_id__in=holders, store__in=list(columns)).order_by("prefix"):

@@ -2,6 +2,7 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
 from django.db import connection
 from django.db.models import F
+from django.db.models.functions import Lower
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
@@ -34,7 +35,7 @@ def health(request: HttpRequest) -> HttpResponse:
 @require_safe
 def home(request: HttpRequest) -> HttpResponse:
     actor = actor_of(request)
-    page = paged(request, visible_stores(actor).order_by(F("copied_from").asc(nulls_first=True), "name", "id"))
+    page = paged(request, visible_stores(actor).order_by(F("copied_from").asc(nulls_first=True), Lower("name"), "id"))
     opened = accesses(actor, page)
     waiting = pending_counts(opened)
     stores = [(access.store, waiting.get(access.store.id, 0), access.allows(Right.READ)) for access in opened]
