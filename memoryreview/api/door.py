@@ -1,6 +1,5 @@
 """The first middleware. It answers `/v1` and `/api` itself, so a key's request pays for no cookie or page machinery."""
 
-import logging
 import sys
 from collections.abc import Callable
 from typing import cast
@@ -14,9 +13,10 @@ from django.urls import Resolver404, resolve
 
 from memoryreview import db
 from memoryreview.accounts.refusals import note_refusal
-from memoryreview.api.errors import Broken, WrongMethod, refused
+from memoryreview.api.errors import WrongMethod, refused
 from memoryreview.api.wire import KeyedRequest, read_json
 from memoryreview.errors import Forbidden, Invalid, NotFound, Refusal
+from memoryreview.operations.keyed import failure
 from memoryreview.operations.outages import weather
 from memoryreview.operations.proxy import as_public
 from memoryreview.operations.traffic import admit, note
@@ -27,8 +27,6 @@ _PUBLIC = ("/api/", "/api/docs", "/api/openapi.json", *_PROBES)
 # One set of routes each, so that the first is not loaded for those who use only the second.
 _ROUTES = {"/v1/": "memoryreview.api.v1.urls", "/api": "memoryreview.api.own.urls"}
 _OUTAGE = "memoryreview.outage"
-
-logger = logging.getLogger(__name__)
 
 
 def door(pages: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
@@ -46,9 +44,7 @@ def door(pages: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest]
         except SuspiciousOperation as error:
             response = refused(Invalid(str(error)), request_id)
         except Exception as error:
-            if not (passing := weather(error)):
-                logger.exception("Request %s failed", request_id)
-            response = refused(passing or Broken("An unexpected error; the server's log has the details."), request_id)
+            response = refused(failure(error, request_id), request_id)
         response["request-id"] = request_id
         response["Cache-Control"] = "no-store"
         response["X-Content-Type-Options"] = "nosniff"

@@ -21,10 +21,6 @@ _TYPES = {
 _HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 409: {"x-should-retry": "false"}, 429: {"retry-after": "10"}}
 
 
-class Broken(Refusal):
-    status = 500
-
-
 class WrongMethod(Refusal):
     status = 405
 

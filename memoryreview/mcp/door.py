@@ -1,28 +1,19 @@
 """The WSGI side of `/mcp`. It checks the key and the body before the protocol's machinery sees either."""
 
 import json
-import logging
 from collections.abc import Iterable
 from http import HTTPStatus
 from wsgiref.types import StartResponse, WSGIEnvironment
 
 import msgspec
-from django.conf import settings
 from django.db import close_old_connections
 
-from memoryreview.errors import Invalid, Refusal, TooLarge
-from memoryreview.operations.outages import weather
+from memoryreview.errors import Invalid, Refusal
+from memoryreview.operations.keyed import failure, json_body
 from memoryreview.operations.traffic import admit
-from memoryreview.text.nesting import check_nesting
 
 _INVALID_REQUEST, _INTERNAL_ERROR, _PARSE_ERROR = -32600, -32603, -32700
 _HEADERS = {401: [("WWW-Authenticate", "Bearer")], 405: [("Allow", "POST")]}
-
-logger = logging.getLogger(__name__)
-
-
-class _Broken(Refusal):
-    status = 500
 
 
 class _NotPost(Refusal):
@@ -39,9 +30,7 @@ def door(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[by
     except Refusal as refusal:
         return _refuse(refusal, start_response)
     except Exception as error:
-        if not (passing := weather(error)):
-            logger.exception("An MCP request failed")
-        return _refuse(passing or _Broken("An unexpected error; the server's log has the details."), start_response)
+        return _refuse(failure(error), start_response)
 
 
 def _answer(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
@@ -67,13 +56,7 @@ def _refuse(refusal: Refusal, start_response: StartResponse) -> Iterable[bytes]:
 
 
 def _read_body(environ: WSGIEnvironment) -> bytes:
-    limit = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
-    # A chunked body declares no length.
-    declared = int(environ.get("CONTENT_LENGTH") or 0)
-    body: bytes = b"" if declared > limit else environ["wsgi.input"].read(declared or limit + 1)
-    if max(declared, len(body)) > limit:
-        raise TooLarge(f"A request's body holds at most {limit // 2**20} MB.")
-    check_nesting(body)
+    body = json_body(environ)
     try:
         message = msgspec.json.decode(body)
     except (msgspec.DecodeError, UnicodeDecodeError) as error:

@@ -1,6 +1,7 @@
 """What a running server cannot show: its queries, and a dream that no worker has taken yet."""
 
 from datetime import timedelta
+from io import BytesIO
 
 import pytest
 from django.utils import timezone
@@ -104,3 +105,9 @@ def test_versions_are_found_by_time_though_the_clock_was_set_back(admin, http, s
 
     assert (found(gte=995), found(lte=995), found(gte=990, lte=1000)) == ([2000, 1010, 1000], [990, 0], [990, 1000])
     assert (found(lte=-100), found(gte=10**6), len(found(gte=-(10**9), lte=10**9))) == ([], [], 5)
+
+
+def test_a_body_of_undeclared_length_over_http_2_is_read(admin, http, store_url):
+    url = f"{store_url}/memories/{put(admin, {'/a.md': 'old'}).versions[0].memory_id}?view=full"
+    streamed = {"SERVER_PROTOCOL": "HTTP/2", "wsgi.input": BytesIO(b'{"content": "new"}')}
+    assert http.generic("POST", url, **streamed).json()["content"] == "new"
