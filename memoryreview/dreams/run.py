@@ -15,6 +15,7 @@ from memoryreview.dreams.models import STORE_UNAVAILABLE, Dream
 from memoryreview.dreams.policy import lenders, policy_of
 from memoryreview.errors import Invalid, Refusal
 from memoryreview.jobs.leases import Lease
+from memoryreview.jobs.models import Status
 from memoryreview.review.checks import checked
 from memoryreview.review.drafts import Draft
 from memoryreview.review.models import Proposal, State
@@ -66,17 +67,24 @@ class Run:
         return proposals
 
     @contextmanager
-    def finishing(self) -> Iterator[Store]:
-        """All that the dream leaves behind is written in here, and commits together with its status."""
+    def finishing(self, failure: str = "") -> Iterator[Store]:
+        """All that the dream leaves behind is written in here, and commits together with its status.
+
+        With a `failure` that status is failed, and the model's answers are kept for the next dream.
+        """
         dream = self.dream
-        with self.lease.finishing(), self.access.locked() as store:
+        with self.access.locked() as store:
             if store.archived_at:
                 raise Invalid(STORE_UNAVAILABLE)
-            yield store
-            if dream.model_used:
-                store.answers.all().delete()
+            with self.lease.finishing():
+                yield store
             dream.dropped = [[clean_text(text)[:600] for text in item] for item in dream.dropped[:_MAX_LISTED]]
             dream.save(update_fields=Dream.RESULTS)
+            if failure:
+                Dream.objects.filter(pk=dream.pk).update(status=Status.FAILED, error=failure)
+                return
+            if dream.model_used:
+                store.answers.all().delete()
             details = {"dream": dream.id, "mode": dream.mode, "proposed": dream.proposed, "model": dream.model_used}
             record(store, self.access.actor, "dream.completed", (), **details)
 
