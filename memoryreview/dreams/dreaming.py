@@ -67,23 +67,24 @@ def learn(
             waiting = [p for p in candidates if p in made or (p.id in twins and twins[p.id].state in WAITING)]
             dream.output_store = output_store(access, dream, loaded.heads, waiting)
         # These did not reach the queue, so a later dream should find them again.
-        unfinished = [proposal for proposal in candidates if proposal.id not in twins and proposal not in made]
+        unfinished = {proposal for proposal in candidates if proposal.id not in twins}.difference(made)
+        of_model = unfinished.difference(local)
         # A dream that saw part of the store leaves its sessions for one that sees all of it.
         if access.allows(Right.PROPOSE) and not dream.revises:
-            _mark_read(access, loaded, Reader.RULES, [proposal for proposal in unfinished if proposal in local])
+            _mark_read(access, loaded, Reader.RULES, unfinished - of_model)
             if outcome:
-                _mark_read(access, loaded, Reader.MODEL, [p for p in unfinished if p not in local], outcome.unread)
+                _mark_read(access, loaded, Reader.MODEL, of_model, outcome.unread)
         if outcome:
             dream.dropped += outcome.dropped
             dream.left_out += outcome.left_out
-            if any(proposal not in local for proposal in unfinished):
+            if of_model:
                 dream.model_read_to = 0
         dream.files_read = len(loaded.heads)
         dream.sessions_read = len(loaded.unread(Reader.MODEL if outcome else Reader.RULES))
 
 
 def _mark_read(
-    access: Access, loaded: Loaded, reader: Reader, unfinished: Sequence[Proposal], skipped: Iterable[str] = ()
+    access: Access, loaded: Loaded, reader: Reader, unfinished: Iterable[Proposal], skipped: Iterable[str] = ()
 ) -> None:
     """A session stays unread from the first lesson that did not reach the queue."""
     positions = {session.id: session.message_count for session in loaded.unread(reader)}

@@ -23,7 +23,7 @@ def tagged(tag: str, rows: Iterable[object]) -> str:
 def _masked(value: object) -> object:
     if isinstance(value, dict):
         return {name: _masked(item) for name, item in value.items() if item not in (None, "")}
-    if isinstance(value, list):
+    if isinstance(value, list | tuple):
         return list(map(_masked, value))
     return mask(value) if isinstance(value, str) else value
 

@@ -70,6 +70,9 @@ class IndexLines:
         for passage in ends.values():
             if passage.parent and passage.start == self._section_ends.get(passage.section):
                 self._section_ends[passage.section] = passage.end
+        # A heading over more than a "none yet" is content, and no place for links.
+        written = {at for at, members in index.page.sections.items() if members[1:]} if index.page else set()
+        self._open = {*self._sections, *({at for at, (level, _) in document.headings.items() if level > 1} - written)}
         self._first = loaded[0].line if loaded else next(iter(ends), len(document.lines))
 
     def line(self, listing: Listing) -> str:
@@ -105,7 +108,6 @@ class IndexLines:
         """Under the heading that names its type or subject, or among notes of its type and folder."""
         document, folder = self._document, posixpath.dirname(listing.path)
         about = terms(f"{listing.path[:-3]} {listing.title} {listing.hook}")
-        sections = {*self._sections, *(at for at, (level, _) in document.headings.items() if level > 1)}
 
         def fit(section: int) -> tuple[float, int]:
             title = terms(document.headings[section][1]) if section >= 0 else frozenset()
@@ -113,7 +115,7 @@ class IndexLines:
             alike = sum((place == folder) + (kind == listing.type != "") for place, kind in members)
             return 3 * bool(title & terms(listing.type)) + len(title & about) + alike / max(1, len(members)), section
 
-        if not sections:
+        if not self._open:
             return len(document.lines)
-        best = max(sections, key=fit)
+        best = max(self._open, key=fit)
         return self._section_ends.get(best, best + 1)

@@ -6,13 +6,14 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import groupby
+from itertools import count, groupby
 
 from memoryreview.dreams.local.vocabulary import Terms, figures, is_negated, ordered_terms, share, terms
 from memoryreview.dreams.snapshot import Note
 from memoryreview.review.drafts import Quote
 from memoryreview.text import frontmatter
 from memoryreview.text.passages import Form, Passage, passages
+from memoryreview.text.paths import INDEX_PATH
 from memoryreview.text.words import sentence_spans
 
 # A search reads a bounded number of sentences, so that its cost does not grow with the store.
@@ -92,9 +93,11 @@ class Memory:
         self._sentences: defaultdict[str, list[Sentence]] = defaultdict(list)
         self._topics: defaultdict[str, list[Page]] = defaultdict(list)
         self._subjects: set[str] = set()
+        self._taken = {path.casefold() for path in (*unseen, INDEX_PATH)}
 
     def add(self, note: Note) -> None:
         page = self.pages[note.path] = Page(note)
+        self._taken.add(note.path.casefold())
         for term in page.topic | terms(page.fields.get("description", "")):
             self._topics[term].append(page)
         for section, members in page.sections.items():
@@ -106,6 +109,13 @@ class Memory:
 
     def has_file(self, path: str) -> bool:
         return path in self.pages or path in self.unseen
+
+    def new_path(self, stem: str, joiner: str = "-") -> str:
+        """One that no file has, in any letter case, and that no other draft of this dream was given."""
+        paths = (f"/{stem}{f'{joiner}{number}' * (number > 1)}.md" for number in count(1))
+        path = next(path for path in paths if path.casefold() not in self._taken)
+        self._taken.add(path.casefold())
+        return path
 
     def weight(self, term: str) -> float:
         """Higher for rarer terms."""

@@ -4,7 +4,6 @@ import json
 import re
 import unicodedata
 from collections import Counter
-from itertools import count
 
 from memoryreview.dreams.local.editing import creation
 from memoryreview.dreams.local.index_lines import Listing
@@ -21,7 +20,7 @@ _TITLE_LENGTH = 60
 
 class NewNotes:
     def __init__(self, memory: Memory) -> None:
-        self._taken = {path.casefold() for path in (*memory.pages, *memory.unseen, INDEX_PATH)}
+        self._memory = memory
         notes = [page for page in memory.pages.values() if page.passages and page.path != INDEX_PATH]
 
         def most(votes: list[bool], otherwise: bool) -> bool:
@@ -41,10 +40,7 @@ class NewNotes:
         if len(title) > _TITLE_LENGTH or len(terms(title)) < 2 or ": " in title or "：" in title:
             title, rest = shorten(line, _TITLE_LENGTH), [line]
         words = _name(subject)
-        stem = self._joiner.join([kind] * self._names_type + words)[:80]
-        paths = (f"/{stem}{f'{self._joiner}{number}' * (number > 1)}.md" for number in count(1))
-        path = next(path for path in paths if path.casefold() not in self._taken)
-        self._taken.add(path.casefold())
+        path = self._memory.new_path(self._joiner.join([kind] * self._names_type + words)[:80], self._joiner)
         lines = []
         if self._has_front_matter:
             typed = ["metadata:", f"  type: {kind}"] if self._is_nested else [f"type: {kind}"]

@@ -46,13 +46,8 @@ def _listed(pages: list[Page], lines: IndexLines) -> Draft:
 
 
 def _sub_indexes(memory: Memory, pages: list[Page], wanted: list[str], lines: IndexLines) -> Iterator[Draft]:
-    paths = (
-        f"/more-notes{f'-{number}' * (number > 1)}.md"
-        for number in range(1, len(memory.pages) + len(memory.unseen) + 2)
-    )
-    free = (path for path in paths if not memory.has_file(path))
-    for start, path in zip(range(0, len(pages), _PER_SUB_INDEX), free, strict=False):
-        batch = pages[start : start + _PER_SUB_INDEX]
+    for start in range(0, len(pages), _PER_SUB_INDEX):
+        path, batch = memory.new_path("more-notes"), pages[start : start + _PER_SUB_INDEX]
         topics = ", ".join(Listing.of(page).title for page in batch[:10])
         pointer, warnings = lines.add(Listing(path, "More notes", topics))
         yield Draft(

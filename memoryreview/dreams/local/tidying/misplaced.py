@@ -1,7 +1,6 @@
 """Whole pages inside the index, which every session loads whether it needs them or not."""
 
 from collections.abc import Collection, Iterator
-from itertools import count
 
 from memoryreview.dreams.local.editing import changes, creation, cut
 from memoryreview.dreams.local.index_lines import IndexLines, Listing
@@ -30,14 +29,11 @@ def misplaced(memory: Memory, index: MemoryIndex, lines: IndexLines, besides: Co
     blocks = list(_blocks(page, {entry.line for entry in index.entries}))
     if len(blocks) > len(index.entries):
         return  # It is the memory itself, with a link or two.
-    taken = {path.casefold() for path in (*memory.pages, *memory.unseen)}
     for title, start, members in blocks:
         if _is_a_page(page, title, members) and not any(each in besides for each in members):
             stem = "-".join(word for word in WORD.findall(title.lower()) if word.isalnum())[:60].strip("-") or "note"
-            paths = (f"/{stem}{f'-{number}' * (number > 1)}.md" for number in count(1))
-            path = next(path for path in paths if path.casefold() not in taken)
-            taken.add(path.casefold())
-            yield _moved(page, index, lines, Listing(path, title, _hook(members, title)), start, members)
+            listing = Listing(memory.new_path(stem), title, _hook(members, title))
+            yield _moved(page, index, lines, listing, start, members)
 
 
 def _blocks(page: Page, entry_lines: set[int]) -> Iterator[tuple[str, int, list[Passage]]]:

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.dreams.local.dreaming import dreamt, session
 from tests.dreams.local.tidying.tidied import tidied
 
 LINK = "- [Alerts](alerts.md) — thresholds\n"
@@ -20,6 +21,13 @@ def test_a_page_moves_word_for_word_and_leaves_an_index_line():
 def test_a_runbook_moves_however_terse_its_steps():
     steps = "".join(f"{step}. Open valve {step}.\n" for step in range(1, 7))
     assert tidied(with_index(f"{LINK}\n## Draining\n{steps}")).files["/draining.md"] == f"# Draining\n{steps}"
+
+
+def test_a_moved_page_and_a_new_note_get_a_name_and_an_index_line_each():
+    files = with_index(f"{LINK}\n## Encrypt old tape backups offsite\n{STEPS}")
+    said = session("from now on encrypt old tape backups offsite with a fresh vault key each quarter")
+    after = dreamt(files, said).files
+    assert after.keys() - files.keys() == {f"/encrypt-old-tape-backups-offsite{end}.md" for end in ("", "-2")}
 
 
 def test_its_heading_stays_in_an_index_that_is_grouped_by_headings():
