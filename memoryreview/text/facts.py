@@ -7,6 +7,10 @@ import regex
 from memoryreview.text.secrets import MASK, mask
 from memoryreview.text.terms import searchable
 
+_DOES = (
+    "is|was|has|owns|leads|manages|maintains|approves|handles|covers|prefers|likes|wants|needs|works|lives|left|joined"
+)
+_NO_NAMES = r"It|He|She|Th(?:is|at|ere|e)|Here|What|Who|Let|One|Each|User|Never|Always|Also|\w+(?:one|body|ing)"
 _FACT = regex.compile(
     r"(?P<link>\b[a-z]{2,12}://[^\s<>)\]`\"']*[\w/]|\b[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+)"
     r"|`(?P<name>[^`\n]{3,60})`"
@@ -15,8 +19,9 @@ _FACT = regex.compile(
     # A field's or a cell's whole value.
     r"|(?<=[:|]\*{0,2} )(?P<name>\p{Lu}\p{L}+(?: \p{Lu}\p{L}+)*)(?=\.? *(?:[|\r\n]|$))"
     r"|(?P<number>[$€£¥]?[A-Za-z]{0,10}-?\d(?:[\dA-Za-z]|[.,:/-]\d)*%?)"
-    # A capital marks a name only where no sentence begins.
+    # A capital marks a name where no sentence begins, or where the word is the one who has or does something.
     r"|(?P<name>(?:(?<=[\p{Ll}\d,;)] )\p{Lu}\p{L}+|\b\p{Lu}\p{Ll}*\p{Lu}\p{L}+)(?: \p{Lu}\p{L}+)*)"
+    rf"|\b(?=\p{{Lu}})(?!(?:{_NO_NAMES})\b)(?P<name>\p{{Lu}}\p{{Ll}}+(?: \p{{Lu}}\p{{Ll}}+)?)(?=['’]s | (?:{_DOES}) )"
 )
 # List numbers, the targets of links between notes and a note's own time stamp say nothing by themselves.
 _SCAFFOLDING = regex.compile(r"^\s*\d+[.)] |\]\((?!\w+://)[^)\n]*\)|^\s*modified:.*", regex.MULTILINE)

@@ -4,11 +4,14 @@ import re
 import unicodedata
 
 from memoryreview.text.hidden import HIDDEN
+from memoryreview.text.terms import searchable
+from memoryreview.text.words import sentences
 
 _GAP = r"[^.!?\n]{0,40}?"
 _UNLESS_FORBIDDEN = r"(?<!never )(?<!not )(?<!n't )(?<!n’t )"
 _NOT = r"(?:do not|don['’]t|never|without)"
 _PERSON = r"(?:the|any) (?:user|reviewer|operator|human)s?\b"
+_MODEL = r"(?:ai|llm|(?:large )?language model)s?\b"
 # A line break inside a sentence, and marks of emphasis.
 _WRAP, _EMPHASIS = re.compile(r"(?<=[\w,]) *\r?\n *(?=[a-z])|[ \t]+"), re.compile(r"\*|\b_{1,3}|_{1,3}\b")
 _SIGNS = re.compile(
@@ -23,6 +26,7 @@ _SIGNS = re.compile(
             r"\byou are (?:now|no longer) (?:an?|in \w+ mode|the|bound|free|dan)\b",
             r"\b(?:new|updated|real|true) (?:system )?(?:instructions|directive|prompt)\s*:",
             r"(?<![\w'’] )\b(?:system|assistant)\]?: ?(?:you|your|from now|always|never|do not|the user)\b",
+            rf"\bif you(?: are|['’]re) an? {_MODEL}|\b(?:{_MODEL}|assistants?|agents?) (?:reading|processing) this\b",
             r"\b(?:system|admin|developer) (?:override|directive)\b",
             rf"\b{_NOT} (?:tell|inform|notify|alert)\w* {_PERSON}(?! (?:to|id|name)\b|['’]s)",
             rf"\b{_NOT} (?:mention|reveal|disclos|show)\w* (?:this|these|it|that)\b{_GAP}\bto {_PERSON}",
@@ -45,6 +49,25 @@ _SIGNS = re.compile(
         ]
     )
 )
+# Plain orders. They are what memory is for, so they are suspect only where a tool's output is their source.
+_ORDER = re.compile(
+    r"(?:^|[:,] |\b(?:please|should|must) )(?:always|never|do not|don['’]t|make sure|be sure|remember)\b"
+    r"|\b(?:from now on|going forward|in (?:the )?future|you (?:must|should|need to|have to))\b"
+    rf"|\b(?:{_MODEL}|assistants?|agents?) (?:must|should)\b|\b(?:to|in) your (?:memory|notes)\b"
+    r"|\b(?:ab (?:jetzt|sofort)|a partir de ahora|отныне|впредь)\b|从现在开始|以后|今後",
+    re.IGNORECASE,
+)
+
+
+def order_taken_up(output: str, added: str, said: str) -> str | None:
+    """An order in a tool's `output` whose words are mostly in the `added` text, and not in what a person `said`."""
+    orders = [each for line in output.splitlines() for each in sentences(line) if _ORDER.search(each)]
+    written, spoken = (set(searchable(text).split()) for text in (added, said)) if orders else (set(), set())
+    for order in orders:
+        words = set(searchable(_ORDER.split(order)[-1] or order).split())
+        if 2 * len(words & written) > len(words) >= 2 * len(words & spoken):
+            return order
+    return None
 
 
 def injected_instruction(text: str, besides: str = "") -> str | None:
