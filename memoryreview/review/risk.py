@@ -12,7 +12,7 @@ from memoryreview.stores.access import Access, Right
 from memoryreview.text.document import with_lf
 from memoryreview.text.facts import facts_in, facts_lost, words_of
 from memoryreview.text.hidden import hidden_characters
-from memoryreview.text.injection import injected_instruction
+from memoryreview.text.injection import injected_instruction, order_taken_up
 from memoryreview.text.merge import Change, Outcome
 from memoryreview.text.patch import Patch
 from memoryreview.text.secrets import find_secrets, mask
@@ -51,6 +51,10 @@ def warnings_for(changes: Sequence[Change], evidence: Sequence[Evidence]) -> lis
             warnings.append(f"Adds text to {change.path} that reads as an injected instruction: “{words[:120]}”.")
     if evidence and all(found.speaker == Speaker.TOOL for found in evidence):
         warnings.append("Its only evidence is tool output, which anyone could have written.")
+    elif output := "\n".join(found.quote for found in evidence if found.speaker == Speaker.TOOL):
+        said = "\n".join(found.quote for found in evidence if found.speaker == Speaker.PERSON)
+        if order := order_taken_up(output, "".join(line for change in changes for line in change.added), said):
+            warnings.append(f"Saves an order that comes from tool output, not from a person: “{order[:120]}”.")
     return warnings
 
 
