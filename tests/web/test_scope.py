@@ -49,4 +49,5 @@ def test_no_link_leads_outside_the_folder_or_to_a_refusal(owner, member):
         links = (urljoin(address, html.unescape(link)) for link in re.findall(r'<a [^>]*href="([^"#]+)', text))
         waiting += (link for link in links if link.startswith("/stores/"))
     assert faults == {}
-    assert {"blame", "receipt", "version", "revert-proposal"} <= {resolve(urlsplit(a).path).url_name for a in seen}
+    reached = {resolve(urlsplit(address).path).url_name for address in seen}
+    assert {"blame", "receipt", "version", "revert-proposal", "redact"} <= reached

@@ -75,6 +75,7 @@ def version(request: HttpRequest, access: Access, version_id: str) -> HttpRespon
         "split": request.GET.get("view") == "split",
         "rows": bare_lines(shown.content) if "whole" in request.GET else (),
         "is_current": shown.memory.head_id == shown.id and shown.text is not None,
+        "may_redact": access.allows(Right.MANAGE, shown.path),
         "may_restore": access.allows(Right.DECIDE, shown.path) and (shown.text is not None or not shown.memory.path),
     }
     return store_page(request, access, "history/version.html", context)
