@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from memoryreview import db
 from memoryreview.stores.models import Store, Version
-from memoryreview.text.paths import ancestors
+from memoryreview.text.paths import ancestors, prefix_end
 
 
 def heads(store: Store, paths: Collection[str]) -> dict[str, Version]:
@@ -18,17 +18,22 @@ def heads(store: Store, paths: Collection[str]) -> dict[str, Version]:
 
 def paths_near(store: Store, paths: Collection[str]) -> set[str]:
     """The paths in use that clash with one of these: the same, those of its folders, and all under it."""
-    found = []
+    in_use, found = "FROM stores_memory WHERE store_id = %s AND path", set[str]()
     for chunk in db.chunks(list(paths), 1000):
         places = {place for path in chunk for place in (path, *ancestors(path))}
-        # CROSS JOIN has SQLite look up each range, whatever it takes their number to be.
-        found += db.fetch(
-            f"WITH wanted (place) AS (VALUES {', '.join(['(%s)'] * len(chunk))}) SELECT path FROM wanted"
-            " CROSS JOIN stores_memory WHERE store_id = %s AND path > (place || '/') AND path < (place || '0')"
-            f" UNION ALL SELECT path FROM stores_memory WHERE store_id = %s AND path IN ({db.marks(places)})",
+        # Not a join, for which PostgreSQL may compare each of these with every path of a store that has just grown.
+        rows = db.fetch(
+            f"WITH wanted (place) AS (VALUES {', '.join(['(%s)'] * len(chunk))}) SELECT place || '/' FROM wanted"
+            f" WHERE (SELECT min(path) {in_use} > (place || '/') AND path < (place || '0')) IS NOT NULL"
+            f" UNION ALL SELECT path {in_use} IN ({db.marks(places)})",
             [*chunk, store.id, store.id, *places],
         )
-    return {path for (path,) in found}
+        found.update(path for (path,) in rows)
+    for folder in [path for path in found if path.endswith("/")]:
+        inside = db.fetch(f"SELECT path {in_use} > %s AND path < %s", [store.id, folder, prefix_end(folder)])
+        found.remove(folder)
+        found.update(path for (path,) in inside)
+    return found
 
 
 def deletions(store: Store, memory_ids: Collection[str]) -> dict[str, Version]:
