@@ -10,9 +10,10 @@ from memoryreview.audit.chain import locked
 from memoryreview.audit.models import digest
 from memoryreview.mirrors.models import Agreed
 from memoryreview.mirrors.sides import Agreement, agreed_texts
-from memoryreview.stores.current import heads
 from memoryreview.stores.models import Store
 from memoryreview.text.content import sha256
+
+_COLUMNS = ("store_id", "place", "path", "sha256", "version_id", "text", "waiting", "imported")
 
 
 class Place:
@@ -43,22 +44,17 @@ class Place:
         if not self.key or not texts:
             return
         with locked(Store, self.store.id) as store:
-            current, rows = heads(store, texts), []
+            heads: dict[str, tuple[str, str]] = {}
+            rows = []
+            for chunk in db.chunks(list(texts)):
+                found = store.memories.filter(path__in=chunk).values_list("path", "head", "head__sha256")
+                heads |= {path: (version_id, held) for path, version_id, held in found}
+                self._rows().filter(path__in=chunk).delete()
             for path, text in texts.items():
                 if (text is not None or waiting) and not store.deleted_at:
-                    head = current.get(path)
+                    version_id, held = heads.get(path, (None, None))
+                    seen = "" if text is None else sha256(text)
                     rows.append(
-                        Agreed(
-                            store_id=store.id,
-                            place=self.key,
-                            path=path,
-                            sha256="" if text is None else sha256(text),
-                            version_id=head.id if head else None,
-                            text=None if head and text == head.content else text,
-                            waiting=waiting,
-                            imported=imported,
-                        )
+                        [store.id, self.key, path, seen, version_id, None if seen == held else text, waiting, imported]
                     )
-            for chunk in db.chunks(list(texts)):
-                self._rows().filter(path__in=chunk).delete()
-            db.insert(rows)
+            db.insert_values(Agreed, _COLUMNS, rows)
