@@ -142,7 +142,3 @@ def note_unimported(access: Access, names: Iterable[str]) -> None:
         new = paths - set(store.unimported.values_list("path", flat=True))
         db.insert([Unimported(store=store, path=path) for path in new])
         store.unimported.filter(path__in=store.memories.exclude(path=None).values("path")).delete()
-
-
-def read_note(access: Access, file: File, memory_root: str) -> Incoming:
-    return note_in(file, memory_root)

@@ -1,12 +1,14 @@
 import io
 import json
 import os
+import re
 import zipfile
 from contextlib import ExitStack
 from datetime import UTC, datetime
 
 import pytest
 
+from memoryreview.dreams.control import start_dream
 from memoryreview.dreams.loading import load
 from memoryreview.errors import Conflict, Forbidden, Invalid
 from memoryreview.mirrors.exporting import export_folder, export_zip
@@ -16,7 +18,8 @@ from memoryreview.review.queue import pending, proposals_json
 from memoryreview.text.content import sha256
 from memoryreview.transcripts.models import Message
 from memoryreview.transcripts.sessions import session_json
-from tests.support.cast import files, put
+from memoryreview.worker.running import see_through
+from tests.support.cast import apply_accepted, files, judge, put
 
 KEY = "ghp_" + "a1B2c3D4e5" * 3 + "f6G7h8"
 SESSION_ID = "0a1b2c3d-1111-2222-3333-444455556666"
@@ -261,3 +264,15 @@ def test_a_damaged_member_of_a_zip_costs_only_itself(owner, tmp_path):
         ["a.md"],
         {"/b.md": "b"},
     )
+
+
+@pytest.mark.parametrize("end", ["\n", "\r"])
+def test_notes_are_dreamt_on_alike_whatever_ends_their_lines(admin, tmp_path, end):
+    index = f"- [Beds](beds.md) — where{end}"
+    notes = {"beds.md": f"# Beds{end}Mint.{end}", "pond.md": f"# Pond{end}The pump runs at night.{end}"}
+    bring(admin, lay(tmp_path, {**notes, "MEMORY.md": f"{index}- [Gone](gone.md) — lost{end}"}))
+    see_through(start_dream(admin))
+    assert [proposal.warnings for proposal in pending(admin)] == [[], []]
+    judge(admin, "accept", *pending(admin))
+    apply_accepted(admin)
+    assert re.fullmatch(rf"{re.escape(index)}- \[[^\r\n]*pond.md[^\r\n]*{end}", files(admin)["/MEMORY.md"])
