@@ -133,8 +133,8 @@ def head(command: Words) -> str:
         if not _LAUNCHER.fullmatch(word) and word[0] != "-" and (above[:1] != "-" or above == "-m" or "=" in above)
     ]
     program, argument, *_ = *named, "", ""
-    is_script = "/" in program or program.endswith(".sh")
-    is_verb = not is_script and re.fullmatch(r"[a-z][a-z:_-]*", argument)
+    takes_no_verb = "/" in program or program.endswith(".sh") or program in ("ssh", "scp", "rsync")
+    is_verb = not takes_no_verb and re.fullmatch(r"[a-z][a-z:_-]*", argument)
     return f"{program} {argument}" if is_verb else posixpath.basename(program)
 
 

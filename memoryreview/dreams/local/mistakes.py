@@ -101,7 +101,8 @@ def _change(failure: Call, success: Call, output: str) -> Words:
     """How a second try differs from the first, leaving out the task's own values. Empty if it is no second try."""
     before, after = ([word for word in call.words if not _ASIDE.fullmatch(word)] for call in (failure, success))
     kept = len(set(before) & set(after))
-    if 2 * kept < len(set(before)) or (failure.name != success.name and kept < len(set(before)) - 2):
+    is_alike = 2 * kept >= len(set(before)) or before[2:] == after[2:] != []  # `pip install x`, `uv add x`
+    if not is_alike or (failure.name != success.name and kept < len(set(before)) - 2):
         return ()
     is_other_job = failure.program == success.program and failure.name != success.name and kept < len(set(before))
     if is_other_job and not _UNKNOWN.search(output):
@@ -130,6 +131,8 @@ def _rewrite(old: str, new: str) -> str:
         return name + mark + _rewrite(value, new[len(name) + 1 :])
     if (old.isalpha() and sorted(old) == sorted(new)) or (new.startswith("/") and new.endswith(old)):
         return ""
+    if old[:1] in ("'", '"') and old[1:-1] and old[1:-1] in new:
+        return shape(new.replace(old[1:-1], ANY))
     if old and old in new:
         return new.replace(old, ANY)
     if new.isdigit() and re.sub(r"\D", "", old) == new:

@@ -54,6 +54,14 @@ def releases(day):
             lambda day: (ran(f"sum={day}.50", "not an integer", "pay"), ran(f"sum={day}50", tool="pay")),
             "Use `pay sum=250`, since `pay sum=2.50` fails",
         ),
+        (
+            lambda day: (ran(f"pip install lib{'abc'[day]}", "externally managed"), ran(f"uv add lib{'abc'[day]}")),
+            "Use `uv add …`, since `pip install …` fails",
+        ),
+        (
+            lambda day: (ran(f"stow tag 'box {day}'", "no lot given"), ran(f"stow tag 'LOT-{day} box {day}'")),
+            "Use `stow tag 'LOT-2 box 2'`, since `stow tag 'box 2'` fails",
+        ),
         (lambda _: (ran("pytest", "2 failed"), ran("TZ=UTC pytest")), "Use `TZ=UTC pytest`, since `pytest` fails"),
     ],
 )
@@ -96,6 +104,11 @@ def test_a_workflow_takes_three_sessions_and_leaves_out_what_belongs_to_the_task
     assert titles(releases, count=2) == []
     after = dreamt({}, *sessions(releases, 3)).files
     assert "in this order: `make notes` → `./bin/stamp.sh …` → `stow upload`.\n" in "".join(after.values())
+
+
+def test_a_step_on_another_host_each_time_stays_in_its_workflow():
+    (title,) = titles(lambda day: map(ran, ("stow halt", f"ssh {'abcd'[day]} reboot", "stow wake", "stow ping")), 3)
+    assert "`ssh … reboot`" in title
 
 
 @pytest.mark.parametrize("calls", [forgets_flag, releases])
