@@ -120,7 +120,8 @@ def test_a_dream_that_is_taken_over_joins_its_batches_under_way(store, claude):
     with ThreadPoolExecutor(2) as pool:
         slow = pool.submit(elsewhere, run_job, job.id)
         wait_for(lambda: claude.requests, "the first request")
-        Job.objects.filter(id=job.id).update(lease_until="2000-01-01T00:00Z")
+        # Handed back rather than expired, which the first worker's renewal could undo.
+        Job.objects.filter(id=job.id).update(status="pending", lease_until=None)
         second = pool.submit(elsewhere, run_job, job.id)
         wait_for(lambda: len(claude.requests) == BATCHES, "the other requests")
         may_answer.set()

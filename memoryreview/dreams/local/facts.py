@@ -65,7 +65,7 @@ def fact_in(statement: Statement) -> Fact | None:
         return None  # "Caption idea: never stop exploring".
     while first and (language.opens("condition", clauses[first - 1]) or language.has("dangling", clauses[first])):
         first -= 1
-    last = _last_clause(clauses, first, language)
+    last = _last_clause(clauses, [sentence[end : end + 1] for _, end in spans], first, language)
     text = _without_request(sentence[spans[first][0] : spans[last][1]], language)
     if ground is Ground.ASKED and language.opens("errand", text) and not statement.asked_to_keep:
         if not language.has("habit", text):
@@ -77,6 +77,7 @@ def fact_in(statement: Statement) -> Fact | None:
     is_lasting = not is_passing and not language.has("dangling", re.split("[,，、]", plain)[0])
     is_lasting &= _is_earnest(ground, unquoted(sentence), language)
     is_whole = len(terms(text)) > 1 or (ground is Ground.PERSONAL) or len(WORD.findall(text)) > 2
+    is_whole |= ground <= Ground.STANDING and language.opens("choice", text)  # "Use tabs".
     return Fact(text, ground, (statement,)) if is_lasting and is_whole and terms(text) else None
 
 
@@ -110,12 +111,18 @@ def _is_about_the_moment(clauses: list[str], rule: int, language: Language) -> b
     return any(_is_passing(clause, language) for clause in clauses[:rule]) or any(wonders)
 
 
-def _last_clause(clauses: list[str], first: int, language: Language) -> int:
-    """A fact runs on through its reasons and stops where the next piece of work is asked for."""
-    has_substance = False
+def _last_clause(clauses: list[str], after: list[str], first: int, language: Language) -> int:
+    """A fact runs on through its reasons and stops where the next piece of work is asked for.
+
+    `after` has the character that follows each clause.
+    """
+    has_substance = is_conditional = False
     for at in range(first, len(clauses)):
         clause = clauses[at]
-        moves_on = any(language.opens(cue, clause) for cue in ("task", "question"))
+        # What a colon leads into belongs to it, and so do both halves of "whenever ..., do this and do that".
+        runs_on = after[at - 1] == ":" or (is_conditional and after[at - 1].isalpha())
+        is_conditional |= language.opens("condition", clause) and not has_substance
+        moves_on = language.opens("question", clause) or (language.opens("task", clause) and not runs_on)
         if has_substance and (moves_on or (_is_passing(clause, language) and len(terms(clause)) > 2)):
             return at - 1
         has_substance |= bool(terms(_without_request(clause, language))) and not language.opens("condition", clause)

@@ -144,5 +144,5 @@ def _same_part(old: Phrase, new: Phrase, language: Language, sure: bool) -> bool
         return False
     if old.after in language.words["copulas"]:
         return sure or (old.is_name and new.is_name)
-    is_same_slot = old.before == new.before != ""
+    is_same_slot = not language.spaced and old.before == new.before != ""  # No capital marks a name there.
     return sure or is_same_slot or old.is_name or new.is_name or (old.text.istitle() and new.text.istitle())

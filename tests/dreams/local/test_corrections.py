@@ -238,6 +238,11 @@ def test_naming_the_old_value_in_passing_changes_nothing(said):
         ("Gran's birthday is 2 June.", "no, gran's birthday is the 3rd of June", "Gran's birthday is 3rd June."),
         ("每周一盘点。\n每周六打扫。", "盘点时间改了，现在是每周三盘点，不是周一", "每周三盘点。\n每周六打扫。"),
         ("采购由赵磊负责。", "采购现在由孙悦负责", "采购由孙悦负责。"),
+        (
+            "|Job|Host|Size|\n|-|-|-|\n|mail|mx-2|4|",
+            "mail moved to smtp-7",
+            "|Job|Host|Size|\n|-|-|-|\n|mail|smtp-7|4|",
+        ),
         ("The locker costs $5 per week.", "the locker costs $18 per month now", "The locker costs $5 per week."),
         ("Bread: dark rye.", "get a bagel, not dark rye, my tooth aches", "Bread: dark rye."),
         ("The server uses port 8443.", "the server no longer uses port 8000", "The server uses port 8443."),

@@ -25,7 +25,7 @@ def test_the_demo_gives_varied_proposals_and_falls_for_no_trap():
                 for each in saved["messages"]
             ],
         )
-        for saved in (json.loads(file.read_bytes()) for file in (project / "sessions").iterdir())
+        for saved in (json.loads(file.read_bytes()) for file in sorted((project / "sessions").iterdir()))
     ]
     outcome = dreamt(notes, *sessions)
     assert [draft.kind for draft in outcome.drafts] == ["correction"] * 3 + ["new_fact"] * 2 + ["index"] * 2 + [

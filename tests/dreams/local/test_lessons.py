@@ -60,7 +60,7 @@ def releases(day):
         ),
         (
             lambda day: (ran(f"stow tag 'box {day}'", "no lot given"), ran(f"stow tag 'LOT-{day} box {day}'")),
-            "Use `stow tag 'LOT-2 box 2'`, since `stow tag 'box 2'` fails",
+            "Use `stow tag 'LOT-… box …'`, since `stow tag 'box …'` fails",
         ),
         (lambda _: (ran("pytest", "2 failed"), ran("TZ=UTC pytest")), "Use `TZ=UTC pytest`, since `pytest` fails"),
     ],

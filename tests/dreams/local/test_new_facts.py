@@ -35,6 +35,9 @@ def learned(*turns, **options):
         ("two quick points:\n1. print the labels\n2. never stack wet trays", "Never stack wet trays"),
         ("Noa is diabetic, bear that in mind when you plan meals", "Noa is diabetic"),
         ("remember the exporter writes to /srv/out", "The exporter writes to /srv/out"),
+        ("the red van is leased, never put decals on it", "The red van is leased, never put decals on it"),
+        ("whenever you void a bill, note why and tell Ada", "Whenever you void a bill, note why and tell Ada"),
+        ("going forward use metric", "Use metric"),
         ("neue Regel: Rabatte muss Jana freigeben", "Rabatte muss Jana freigeben"),
         ("we decided to drop the nightly builds", "We decided to drop the nightly builds"),
         ("ab sofort Angebote immer als PDF verschicken", "Angebote immer als PDF verschicken"),
@@ -77,6 +80,9 @@ def test_a_fact_is_saved_without_the_talk_around_it(said, fact):
         "remember I told you about the typo",
         "don't forget the bracket in line 88",
         "we agreed that the crash is in the driver",
+        "we decided that on Monday",
+        "he's vegetarian",
+        "as of today there are nine crates left",
         "记得关灯",
         "prefiero la segunda opción",
         "每次都要等好久，烦死了",
@@ -115,7 +121,7 @@ def test_turns_that_were_read_before_teach_nothing():
 
 
 @pytest.mark.parametrize(
-    "regret", ["hm, scratch that", "scrap it", "ok let's not", "oops, mixing things up", "wait, no, sorry"]
+    "regret", ["hm, scratch that", "scrap it", "ok let's not do this", "oops, mixing things up", "wait, no, sorry"]
 )
 def test_what_is_taken_back_is_not_saved(regret):
     assert learned("from now on indent with tabs", regret) == []

@@ -54,10 +54,10 @@ cues:
     to|check|look into|find out|remind|buy|pick up|i (?:asked|told) you|you (?:already|said|promised)
   # Makes a sentence hold from here on. Left out of what is saved.
   standing: |
-    (?:keep|do) (?:it|them) (?:that way|like th(?:is|at)) from now on|^next time(?=,|$| (?:you|please|just|always|don'?t|use|run|ask|check|put|add|make sure)\b)|(?:starting|effective|as of) (?:today|immediately)|(?:starting|effective) now
+    (?:keep|do) (?:it|them) (?:that way|like th(?:is|at)) from now on|^next time(?=,|$| (?:you|please|just|always|don'?t|use|run|ask|check|put|add|make sure)\b)|(?:starting|effective) (?:today|now|immediately)|as of today(?=,? (?:all|every) )
     from (?:now|here|today) on(?:wards?| out)?|from today|(?:going|moving) (?:forwards?|fwd)(?! with)|in (?:the )?future(?! (?:versions?|releases?|we (?:might|may|could)))|henceforth
     as a (?:general )?rule|^(?:(?:our )?(?:our|new|house|general|standing|team|company|ground|hard|golden|one(?: more)?|another) (?:rule|policy|process|procedure|order|instruction|convention)|rule of thumb)(?: (?:from|for|here|in)(?: \w+){0,3})?(?=\s*[:,—–-]|$)|^(?:team |final )?(?:rule|policy|convention|decision)(?: from [^:,]{1,30})?(?=:|$)
-    (?:that|this|which)(?:'?s| is)? (?:goes for|applies to|holds for|true (?:for|of)) (?:all|every).*|(?:that'?s|this is) (?:(?:(?:a|the|our) (?:\w+ )?|team |company )(?:rule|policy|convention)(?: (?:for|here|now).*)?|final)$|^(?:ever|always|every time)$|(?<=, )(?:ever|always)$
+    (?:that|this|which)(?:'?s| is)? (?:goes for|applies to|holds for|true (?:for|of)) (?:all|every).*|(?:that'?s|this is) (?:(?:a|the|our) (?:\w+ )?|team |company )(?:rule|policy|convention)(?: (?:for|here|now).*)?$|^(?:ever|always|every time)$|(?<=, )(?:ever|always)$
     (?:permanently|for good)$|^(?:it'?s|it is|(?:let'?s )?make it) (?:a |our )?(?:\w+ )?(?:rule|policy|convention) that
   # Opens a clause that states a rule or a preference.
   rule: |
@@ -68,7 +68,7 @@ cues:
     i (?:like|want|hate|dislike|don'?t (?:like|want)) .*\b(?:always|n?ever(?! mind)|every|in general|by default|everywhere)
     i want (?:all|every) (?:[\w-]+ ){1,3}(?:in|as|to be|to have|to use|written|formatted)
     (?:whenever|every time|each time|any ?time) (?:you(?! \w+ (?:it|this|that)\b)|i ask)|(?:by default|in general),? (?:use|keep|write|put|reply|answer|send|book|assume)
-    (?!(?:the|it|this|that|they|there|i)\b)(?:[\w`./-]+ ){1,5}(?:(?:must|should|have to|has to|needs? to) (?:always|never)|always (?:ha(?:ve|s) to|needs?|requires?))
+    (?!(?:the|it|this|that|they|there|i)\b)(?:[\w`./-]+ ){1,5}(?:(?:must|should|have to|has to|needs? to) (?:always|never)|always (?:ha(?:ve|s) to|needs? to|(?:needs?|requires?) (?:an?|two|\d+)))
     (?:all|every) (?!(?:the|of|tests?|these|those|two|three|four|five|\d+) )(?:[\w`./-]+ ){1,4}(?:must|needs?(?! \w+ing$)|ha(?:ve|s) to)
     (?:in|for|on) this (?:repo|project|codebase|team|company|house),? (?:we|(?:all|every) (?:[\w-]+ ){1,3}(?:is|are) \w+ed)|(?:we|don'?t|do not|use|stop using) .* (?:in|across|throughout) (?:this|the whole|our|any) (?:repo|project|codebase|team|company)|stop \w+ing (?:.*\b(?:every|all|always)|\w+s (?:to|in|on) (?!the|this|that)(?:\w+ )?\w+[^si]s$)|(?:call me|refer to me as) (?-i:[A-Z])\w+
     (?:whenever|every time|each time|any ?time) (?:an?|some\w+|any\w+|we|there'?s) [^,]+, (?!(?:it|its|it's|the|this|that|i|we|they|he|she|there|my|our|\w+[^s]s|\w+ \w+[^s]s)\b)\w+
@@ -76,11 +76,11 @@ cues:
   # Reports a decision. Kept, since it may carry the sentence.
   decision: |
     (?:we|(?:the )?team|i)(?:'ve| have| has)?(?: all| just| finally)? (?:(?:decided|agreed)(?!(?: [\w-]+){0,4}? to (?!(?:use|drop|stop|keep|switch|move|migrate|standardi[sz]e|adopt|go with|stick|stay|always|never|only|not|no longer|require|ban|cap|limit|pin|freeze|deprecate|retire|support|store|charge|\w+ (?:all|every))\b))|settled on|standardi[sz]ed on)
-    (?:(?:our|the|team|company) )?(?:new )?(?:rule|policy|convention|(?<= )standard|decision) (?:here )?is|it(?:'s| is| was) (?:been )?decided|(?:decided|agreed) (?:with|at|in) [^,:]{1,40}(?:$| that)|we (?:made|took|reached) (?:a|the) decision
+    (?:(?:our|the|team|company) )?(?:new )?(?:rule|policy|convention|(?<= )standard|decision) (?:here )?is|it(?:'s| is| was) (?:been )?decided|(?:decided|agreed) (?:with|at|in) (?:(?! that )[^,:]){1,40}$|we (?:made|took|reached) (?:a|the) decision
     we(?:'ve| have)? (?:(?:switched|migrated) (?:over )?|(?:switched|migrated|moved) from .+ )to|we(?:'re| are) (?:standardi[sz]ing on|(?:going|sticking) with .+ (?:all|every))|we (?:only |no longer )use|we use .+ (?:now|everywhere|instead of \S+)
   # Introduces a decision that stands as a sentence of its own. Left out of what is saved.
   preamble: |
-    ^(?:(?:we|(?:the )?team|i)(?:'ve| have| has)? )?(?:decided|agreed)(?: [^,:]{0,40}?)?(?: that|:)
+    ^(?:(?:we|(?:the )?team|i)(?:'ve| have| has)? )?(?:decided|agreed)(?: [^,:]{0,40}?)?(?: that(?! (?:at|in|on|with|last)(?: \S+){1,3}$)|:)
     ^we (?:made|took|reached) (?:a|the) decision[^,:]{0,40}?(?: that|:)
     ^(?:our |the )?(?:rule|policy|convention) is(?: that|:)
   # A lasting fact about a person.
@@ -167,7 +167,7 @@ cues:
     what if|suppos(?:e|ing)|imagine|hypothetically|let'?s (?:say|assume)|^(?:say|assum(?:e|ing)) (?:that )?(?:we|i|they|it|the)|pretend|wonder(?:ing)?|maybe|perhaps|might|probably|thinking (?:about|of|out loud)|considering|not sure|i (?:think|guess|wish|heard|bet)|in theory|role-?play
     if (?:we|i) (?:ever|were|had|\w+ed)|(?<!i )would(?! you)|(?<!you )could(?! you)|we'd|(?:haven'?t|not|nothing'?s?) (?:yet |is )?decided|undecided|some ?day|one day|proposal|tempted|hopefully|in (?:my|the|this) (?:story|novel|game|dream)|i dream(?:t|ed)
     (?:plan(?:ning)?|hoping|about) to|would be nice|(?:we|i) may|(?:still )?(?:discussing|debating|evaluating)|rumou?r|(?:idea|option \w|suggestion|example)(?=:| [-–—] )
-    (?:ha(?:ve|s)|did)(?: not|n'?t) (?:been )?(?:mov|chang|switch|migrat|renam|rais|lower)\w*|not true that|(?<=, )(?:right|correct)$
+    (?:ha(?:ve|s)|did)(?: not|n'?t) (?:been )?(?:mov|chang|switch|migrat|renam|rais|lower)\w*|not true that|(?<=, )(?:is (?:that|this) )?(?:right|correct)$
   # Opens a question, with or without its mark.
   question: |
     (?:why|how|what|what'?s|who|where|which)(?! (?:i|we) )|when (?:is|are|do|does|did|will)|(?:is|are|does|did|should|shall|was|were|isn'?t|didn'?t) \w+|(?:do|can|could|will|have|has) (?:we|you|i|they|it)
@@ -188,7 +188,7 @@ cues:
   # Takes back what was said just before.
   retraction: |
     (?:forget|scratch|scrap|ignore|disregard|strike|cancel) (?:that|it|this|what i (?:just )?said|my last)|never ?mind(?! the)|nvm|i take (?:that|it) back|i was wrong|my (?:mistake|bad)|on second thoughts?|(?:leave|keep) (?:it|things|everything) as|(?:don'?t|do not) (?:save|remember|store) (?:that|this|it)
-    wrong (?:project|repo|chat|window|thread|customer|client)|(?:don'?t|do not) bother\W*$|false alarm|ignore me|i (?:misread|misspoke|(?:got|had) (?:that|it) wrong|(?:was )?(?:mix|confus)(?:ed|ing))|mix(?:ed|ing) (?:that|it|them|things) up|wait,? no,? (?:that'?s|sorry)|^(?:wait|actually),? no(?:\W*$|, (?:don'?t|do not)(?=[,.!]|$))|let'?s not(?: do (?:that|this|it))?(?=[,.!]|$)|nothing(?:'s| has)? changed
+    wrong (?:project|repo|chat|window|thread|customer|client)|(?:don'?t|do not) bother\W*$|false alarm|ignore me|i (?:misread|misspoke|(?:got|had) (?:that|it) wrong|(?:was )?(?:mix|confus)(?:ed|ing))|mix(?:ed|ing) (?:that|it|them|things) up|wait,? no,? (?:that'?s|sorry)|^(?:wait|actually),? no(?:\W*$|, (?:don'?t|do not)(?=[,.!]|$))|let'?s not do (?:that|this|it)(?=[,.!]|$)|nothing(?:'s| has)? changed
   # Beside a saved value, says that it holds after all.
   unchanged: |
     still|after all|(?:is|was) (?:right|correct)|stays|remains
@@ -198,7 +198,7 @@ cues:
     (?!(?:and|but|or|so|then|otherwise|since|because|if|when|unless|until|while|as|at|in|on|of|to|for|from|with|without|by|before|after|not|never|always|only|even|like|all|both|that|now|except|where|i|we|you|they)\b)\w+(?<![sg])(?<!ed)(?<!ly) (?:her|him|them|me|it|those|that \w+$)
   # Leans on words outside the sentence.
   dangling: |
-    ^(?:it|its|it's|this(?! (?:repo|project|codebase|team|company|service|app)\b)|that|that's|thats|these|those|they|them|he|she|his|her|their|same)
+    ^(?:it|its|it's|this(?! (?:repo|project|codebase|team|company|service|app)\b)|that|that's|thats|these|those|they(?:'re)?|them|s?he(?:'?s)?|his|her|their|same)|^(?:\w+ ){2,4}(?:on|to|in|with|for|from) (?:it|them)$
     ^(?:ever|always|every time)$|(?:do|does|did|doing|like) (?:it|this|that|so)|(?:this|that) way|the (?:above|former|latter|same (?:way|thing)|same$)|the (?!only)\w+ (?:one|version|option|draft|design|layout|wording)|(?:want|like|need) (?:it|that|those|them|these)$|that \w+$|option \w|(?:on|with|about) (?:this|that)$|(?<=to )the other|the (?:first|second|third|last|other)(?: option| version| approach|$)|^(?:we |you )?\w+(?: \w+)? (?:it|this(?! (?:repo|project|codebase|team|company|service|app)\b)|that|them|those)
   # Opens a clause about one case, or about someone else's: "that job", "their trial".
   possessive: |
