@@ -22,7 +22,7 @@ class Hit:
 
     @property
     def path(self) -> str:
-        return self.version.path
+        return str(self.version.path)
 
 
 def search(access: Access, typed: str, prefix: str = "/", limit: int = DEFAULT_RESULTS) -> list[Hit]:

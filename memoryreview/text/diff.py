@@ -1,5 +1,6 @@
 """Diffs for people to read: lines aligned first, then words within changed lines. Never used to change a file."""
 
+import math
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -18,6 +19,8 @@ from memoryreview.text.patch import Edit, Patch
 _CONTEXT_LINES, _CONTEXT_CHARACTERS = 3, 300
 # Past this, changed lines are shown whole, without marked words.
 _WORD_SECONDS = 0.18
+# So few characters cannot take long, and look the same however busy the machine is.
+_ALWAYS_MARKED = 1500
 _MIN_LIKENESS = 0.4
 _LOOK_AHEAD = 4
 _SIGNS = {"same": " ", "removed": "-", "added": "+"}
@@ -56,7 +59,7 @@ class Diff:
 
 def compare(before: str, after: str, patch: Patch | None = None) -> Diff:
     """With the `patch` that led from one to the other, the rows are exactly its edits."""
-    deadline = time.time() + _WORD_SECONDS
+    deadline = time.time() + _WORD_SECONDS if len(before) + len(after) > _ALWAYS_MARKED else math.inf
     old, new = Document.parse(before), Document.parse(after)
     edits = (patch or Patch.between(before, after)).ordered()
     diff = Diff(notes=_notes(old, new, edits))

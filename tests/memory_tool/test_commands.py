@@ -129,7 +129,8 @@ def test_an_agent_that_may_only_propose_is_told_that_it_awaits_review(
     assert stored() == before
 
 
-def test_concurrent_agents_lose_no_update_even_when_it_is_the_same_one(memory, key, stored):
+def test_concurrent_agents_lose_no_update_even_when_it_is_the_same_one(memory, key, stored, monkeypatch):
+    monkeypatch.setattr("memoryreview.memory_tool.commands._ATTEMPTS", 40)  # Enough to be overtaken by every other.
     secret = key("read,write")
 
     def tally(tool):
