@@ -1,6 +1,6 @@
 """Promises 3 and 4, against a model in which every line has an identity that the merge cannot see."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
 
 from hypothesis import given, settings
@@ -129,7 +129,9 @@ def test_the_result_is_exactly_the_reviewed_edits(data):
             assert all(lines.index(old) > lines.index(line) for old in below)
             together = [other for place, other in inserted[path] if place == at]
             assert sorted(together, key=lines.index) == together
-        assert results[path] == style[path].render([line.text for line in lines])
+        shows_its_endings = style[path].newline in files[path]
+        expected = style[path] if shows_its_endings else replace(style[path], newline="\n")
+        assert results[path] == expected.render([line.text for line in lines])
 
 
 @settings(max_examples=400)
