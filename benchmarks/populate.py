@@ -7,6 +7,7 @@ It prints the ids that pages take, by the names that the URL configuration gives
 import json
 import os
 import sys
+from datetime import timedelta
 
 import django
 
@@ -22,6 +23,11 @@ from memoryreview.accounts.people import add_person
 from memoryreview.audit.actors import operator
 from memoryreview.cli.common import prepare_database
 from memoryreview.dreams.control import start_dream
+from memoryreview.jobs.models import Status
+from memoryreview.mirrors.models import HostedVersion
+from memoryreview.questions.files.entries import Entry
+from memoryreview.questions.library import save_questions
+from memoryreview.questions.runs import start_run
 from memoryreview.review.apply import apply, preview
 from memoryreview.review.decide import decide
 from memoryreview.review.models import Verdict
@@ -37,6 +43,7 @@ from memoryreview.text.content import sha256
 from memoryreview.transcripts.readers.session_json import conversation_from
 from memoryreview.transcripts.sessions import add_conversations
 from memoryreview.trust.picture import picture
+from memoryreview.trust.results import start_check
 from memoryreview.worker.running import see_through
 
 _DREAMT_FILES = 200
@@ -50,12 +57,18 @@ def populate(files: int, versions: int) -> dict[str, str]:
         db.fetch(f"PRAGMA {setting}", [])
     access, texts = create_store(operator(), "notes"), corpus.notes(files)
     paths = list(texts)
-    # The one dream comes early, while it is quick, and the pages that show one thing show the same in every size.
+    # The dreams come early, while they are quick, and the pages that show one thing show the same in every size.
     texts |= {paths[1]: "# Deploys\n\n" + "- Deploys go out on Tuesdays, after the tests pass.\n" * 40}
     _add(access, texts, paths[:_DREAMT_FILES])
     (session,) = add_conversations(access, [conversation_from(corpus.session(0))])
     see_through(dream := start_dream(access))
+    see_through(check := start_check(access))
+    titles = (line[2:] for path in paths[2:22] for line in texts[path].splitlines() if line.startswith("# "))
+    save_questions(access, [Entry(f"What is said of {title}?", [title]) for title in titles])
+    see_through(run := start_run(access, local=True).dream)
+    assert {dream.status, check.status, run.status} == {Status.COMPLETED}
     _add(access, texts, paths[_DREAMT_FILES:])
+    _host(access, paths)
     for numbers in db.chunks(range(1, files // 50), 40):
         add_conversations(access, [conversation_from(corpus.session(number)) for number in numbers])
     sources = [put_source(access, f"source-{number}.md", corpus.note(8000))[0] for number in range(files // 100)]
@@ -72,6 +85,10 @@ def populate(files: int, versions: int) -> dict[str, str]:
         "changeset_id": version.changeset_id,
         "session_id": session.id,
         "dream_id": dream.id,
+        "check_id": check.id,
+        "run_id": run.id,
+        "question_id": access.store.questions.earliest("position").id,
+        "remote_id": "memver_1",
         "proposal_id": waiting,
         "source_id": sources[0].id,
         "person_id": add_person(operator(), "person", PASSWORD).id,
@@ -82,6 +99,25 @@ def populate(files: int, versions: int) -> dict[str, str]:
 def _add(access: Access, texts: dict[str, str], paths: list[str]) -> None:
     for chunk in db.chunks(paths):
         commit(access, [Write(path, None, texts[path]) for path in chunk], Cause.IMPORT)
+
+
+def _host(access: Access, paths: list[str]) -> None:
+    """As if copied from a hosted store, which a benchmark cannot reach: two versions each of half of the files."""
+    rows = [
+        HostedVersion(
+            store=access.store,
+            remote_id=f"memver_{number}",
+            memory_id=f"mem_{number // 2}",
+            operation="modified" if number % 2 else "created",
+            path=paths[number // 2],
+            content=(text := corpus.note(300)),
+            sha256=sha256(text),
+            created_at=access.store.created_at + timedelta(milliseconds=number),
+        )
+        for number in range(len(paths))
+    ]
+    with access.locked():
+        db.insert(rows)
 
 
 def _rewrite(access: Access, texts: dict[str, str], edits: int) -> None:

@@ -28,8 +28,7 @@ _DOWNLOADS = (".zip", ".csv", ".jsonl")
 
 @dataclass
 class Site:
-    scratch: Scratch
-    ids: dict[str, str]
+    addresses: dict[str, str]
     agent: Agent
     person: Person
 
@@ -51,8 +50,9 @@ def site(files: int) -> Iterator[Site]:
         ids = json.loads(_python(scratch, "benchmarks.populate", files, files * VERSIONS_PER_FILE))
         saved.write_text(json.dumps([ids, scratch.admit("notes")]))
     ids, key = json.loads(saved.read_text())
+    addresses = json.loads(_python(scratch, "benchmarks.pages", json.dumps(ids)))
     with scratch.serving() as port:
-        yield Site(scratch, ids, Agent(port, key, ids["store_id"]), Person(port, ids["store_id"]))
+        yield Site(addresses, Agent(port, key, ids["store_id"]), Person(port, ids["store_id"]))
 
 
 def scale() -> None:
@@ -63,7 +63,8 @@ def scale() -> None:
         others = [f"The other {len(pages) - len(missed)} pages", "", "", "", verdict(_PAGE_TARGET, True)]
         table(f"With {FACTOR} times the data", ["Work", *sizes], [*_calls(small, large), *missed, others])
         table("Every page", ["Page", *sizes[:-1]], (row[:-1] for row in pages))
-        print(f"\nNot timed, as these sets hold nothing for them: {', '.join(f'`{name}`' for name in untimed)}.")
+        names = ", ".join(f"`{name}`" for name in untimed)
+        print(f"\nNot timed, as they only redirect or exist only until there is an admin: {names}.")
 
 
 def _both(work: Any, small: Site, large: Site, inputs: list[tuple[Any, ...]]) -> tuple[Times, Times, str]:
@@ -98,13 +99,14 @@ def _calls(small: Site, large: Site) -> Rows:
     fresh = [(f"{corpus.note(corpus.NOTE_BYTES)}{large.agent.port}\n",) for _ in range(100)]
     yield ["Write", *_both(write, small, large, fresh), ""]
 
-    def redraw(on: Site, text: str) -> None:
-        """A large store's map is kept until a file changes."""
+    def look_again(on: Site, text: str, page: str) -> None:
+        """A large store's figures on these pages are kept until it changes."""
         write(on, text)
-        on.person.page(f"{on.person.root}/map/")
+        on.person.page(f"{on.person.root}/{page}/")
 
-    few, many, ratio = _both(redraw, small, large, fresh[:6])
-    yield ["A write, then `…/map/`", few, many, ratio, _page_verdict(few, many)]
+    for page in ("trust", "map"):
+        few, many, ratio = _both(look_again, small, large, [(text, page) for (text,) in fresh[:_PAGE_SAMPLES]])
+        yield [f"A write, then `…/{page}/`", few, many, ratio, _page_verdict(few, many)]
 
 
 def _page_verdict(few: Times, many: Times) -> str:
@@ -114,21 +116,20 @@ def _page_verdict(few: Times, many: Times) -> str:
 def _pages(small: Site, large: Site) -> tuple[list[list[object]], list[str]]:
     """The rows, and the pages that could not be opened."""
     rows, untimed = [], []
-    for route in _python(small.scratch, "benchmarks.pages").split():
-        address = route + f"?q={corpus.vocabulary()[2000]}" * ("search" in route)
+    for route in small.addresses:
         name = route.replace("/stores/{store_id}", "…")
 
-        def visit(on: Site, address: str = address) -> None:
-            on.person.page(address.format_map(on.ids))
+        def visit(on: Site, route: str = route) -> None:
+            on.person.page(on.addresses[route] + f"?q={corpus.vocabulary()[2000]}" * ("search" in route))
 
         if route.endswith(_DOWNLOADS):
             continue
         try:
             visit(small)
-        except (KeyError, Refused) as error:
-            if (status := getattr(error, "status", HTTPStatus.NOT_FOUND)) >= HTTPStatus.INTERNAL_SERVER_ERROR:
+        except Refused as error:
+            if error.status >= HTTPStatus.INTERNAL_SERVER_ERROR:
                 raise
-            untimed += [name] * (status != HTTPStatus.METHOD_NOT_ALLOWED)
+            untimed += [name] * (error.status != HTTPStatus.METHOD_NOT_ALLOWED)
             continue
         if small.person.response.status == HTTPStatus.OK:
             few, many, ratio = _both(visit, small, large, [()] * _PAGE_SAMPLES)
