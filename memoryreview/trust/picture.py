@@ -57,7 +57,7 @@ def picture(access: Access) -> Picture:
         with access.locked() as store:
             _count_some(store)
             state = _settled(store)
-    return Picture(kept(access, shares, "shares", *state) if state else shares(), bool(state))
+    return Picture(kept(access, "shares", state, shares) if state else shares(), bool(state))
 
 
 def files_with(access: Access, standing: Standing) -> QuerySet[Tally]:

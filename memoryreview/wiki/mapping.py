@@ -52,7 +52,7 @@ class Map:
 
 def map_of(access: Access, folder: str = "/") -> Map:
     """Links from outside the folder count too."""
-    return kept(access, lambda: _draw(access, folder), "map", access.store.version_count, folder)
+    return kept(access, ("map", folder), access.store.version_count, lambda: _draw(access, folder))
 
 
 def _draw(access: Access, folder: str) -> Map:
