@@ -72,7 +72,7 @@ def _checked(job: Dream) -> list[dict[str, Any]]:
 
 
 def _lines(job: Dream, made: list[Proposal]) -> Iterator[str]:
-    if job.status == Status.COMPLETED or made:
+    if job.status == Status.COMPLETED:
         if job.mode == Mode.CHECK:
             yield from _check_lines(job)
         yield from (*map(headline, made), *job.left_out)

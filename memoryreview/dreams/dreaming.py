@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Protocol
 
-from memoryreview.dreams.claude.briefing import ModelFailed
 from memoryreview.dreams.loading import Loaded, load
 from memoryreview.dreams.local import engine
 from memoryreview.dreams.marks import save_marks
@@ -46,24 +45,19 @@ def learn(
     local = [] if dream.revises else checked(local_engine(loaded.snapshot, run.lease.report))
     # A store that lends its sessions must allow a model too.
     allowing = set(Policy.objects.filter(store__in=access.lenders, model_allowed=True).values_list("store", flat=True))
-    claude, outcome, failure = run.claude(allowing), None, ""
-    try:
-        if claude:
-            from memoryreview.dreams.consulting import consult  # The SDK is slow to import.
+    outcome = None
+    if claude := run.claude(allowing):
+        from memoryreview.dreams.consulting import consult  # The SDK is slow to import.
 
-            outcome = consult(run, claude, loaded, local, {dream.store_id, *allowing})
-        candidates = local + checked(outcome.drafts if outcome else ())
-        room = MAX_PROPOSALS - len(candidates) + len(earlier_twins(access, candidates))
-        more = also and also(run, claude, max(room, 0))
-    except ModelFailed as why:
-        # What the rules found, a saved password among it, should not wait for the API or for tomorrow's budget.
-        candidates, outcome, more, failure = local, None, None, str(why)
+        outcome = consult(run, claude, loaded, local, {dream.store_id, *allowing})
+    candidates = local + checked(outcome.drafts if outcome else ())
+    more = also and also(run, claude, max(MAX_PROPOSALS - len(candidates) + len(earlier_twins(access, candidates)), 0))
 
-    with run.finishing(failure):
+    with run.finishing():
         made, twins = run.queue(candidates + (more.proposals if more else []))
         if more:
             more.settle(made, twins)
-        if dream.wants_output and not failure:
+        if dream.wants_output:
             waiting = [p for p in candidates if p in made or (p.id in twins and twins[p.id].state in WAITING)]
             dream.output_store = output_store(access, dream, loaded.heads, waiting)
         # These did not reach the queue, so a later dream should find them again.

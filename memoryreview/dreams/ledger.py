@@ -7,12 +7,17 @@ from datetime import timedelta
 from django.db.models import QuerySet, Sum
 from django.utils import timezone
 
-from memoryreview.dreams.claude.briefing import ModelFailed, Usage
+from memoryreview.dreams.claude.briefing import Usage
 from memoryreview.dreams.models import Answer, Dream, Policy, Spend
 from memoryreview.dreams.policy import lenders, policy_of
+from memoryreview.errors import Refusal
 from memoryreview.jobs.leases import Lease
 from memoryreview.stores.access import Access
 from memoryreview.stores.models import Store
+
+
+class NotAllowed(Refusal):
+    pass
 
 
 def usage_of(spends: QuerySet[Spend]) -> dict[str, int]:
@@ -43,7 +48,7 @@ class StoredLedger:
             self.lease.confirm()
             allowing = Policy.objects.filter(store__in=[store.id, *lenders(store)], model_allowed=True)
             if self.store_ids - set(allowing.values_list("store", flat=True)):
-                raise ModelFailed("Permission to use a model was withdrawn while the dream was under way.")
+                raise NotAllowed("Permission to use a model was withdrawn while the dream was under way.")
             policy = policy_of(store)
             left = {
                 "this dream's": policy.tokens_per_dream - sum(usage_of(self.dream.spends.all()).values()),
@@ -51,7 +56,7 @@ class StoredLedger:
             }
             budget = min(left, key=left.__getitem__)
             if (output := min(left[budget] - input_tokens, most_output)) < self.least_output:
-                raise ModelFailed(
+                raise NotAllowed(
                     f"It stopped at {budget} token budget. The answers so far are kept, so the next dream goes on "
                     "from there without paying for them again."
                 )

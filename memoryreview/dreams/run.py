@@ -15,7 +15,6 @@ from memoryreview.dreams.models import STORE_UNAVAILABLE, Dream
 from memoryreview.dreams.policy import lenders, policy_of
 from memoryreview.errors import Invalid, Refusal
 from memoryreview.jobs.leases import Lease
-from memoryreview.jobs.models import Status
 from memoryreview.review.checks import checked
 from memoryreview.review.drafts import Draft
 from memoryreview.review.models import Proposal, State
@@ -67,24 +66,17 @@ class Run:
         return proposals
 
     @contextmanager
-    def finishing(self, failure: str = "") -> Iterator[Store]:
-        """All that the dream leaves behind is written in here, and commits together with its status.
-
-        With a `failure` that status is failed, and the model's answers are kept for the next dream.
-        """
+    def finishing(self) -> Iterator[Store]:
+        """All that the dream leaves behind is written in here, and commits together with its status."""
         dream = self.dream
-        with self.access.locked() as store:
+        with self.lease.finishing(), self.access.locked() as store:
             if store.archived_at:
                 raise Invalid(STORE_UNAVAILABLE)
-            with self.lease.finishing():
-                yield store
-            dream.dropped = [[clean_text(text)[:600] for text in item] for item in dream.dropped[:_MAX_LISTED]]
-            dream.save(update_fields=Dream.RESULTS)
-            if failure:
-                Dream.objects.filter(pk=dream.pk).update(status=Status.FAILED, error=failure)
-                return
+            yield store
             if dream.model_used:
                 store.answers.all().delete()
+            dream.dropped = [[clean_text(text)[:600] for text in item] for item in dream.dropped[:_MAX_LISTED]]
+            dream.save(update_fields=Dream.RESULTS)
             details = {"dream": dream.id, "mode": dream.mode, "proposed": dream.proposed, "model": dream.model_used}
             record(store, self.access.actor, "dream.completed", (), **details)
 

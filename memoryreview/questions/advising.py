@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from pydantic import BaseModel
 
-from memoryreview.dreams.claude.briefing import ModelFailed
-from memoryreview.dreams.claude.client import Claude, Unanswered
+from memoryreview.dreams.claude.client import Claude, ModelFailed, Unanswered
 from memoryreview.dreams.claude.material import tagged
 from memoryreview.dreams.claude.prompting import prompt
 from memoryreview.dreams.history import history_rows
+from memoryreview.dreams.ledger import NotAllowed
 from memoryreview.dreams.policy import GUIDELINES_PATH, TEXTS, guidelines_of
 from memoryreview.dreams.run import Run
 from memoryreview.questions.facts import Fact, Wording
@@ -63,7 +63,7 @@ def advise(run: Run, claude: Claude, results: Sequence[Scored]) -> list[Proposal
     ]
     try:
         advice = claude.ask(prompt("advise"), ["\n\n".join(parts)], Advice)
-    except (ModelFailed, Unanswered) as why:
+    except (NotAllowed, ModelFailed, Unanswered) as why:
         run.dream.left_out.append(f"No change to the guidelines was drafted: {str(why).rstrip('.')}.")
         return []
     if (after := _rewritten(before, _general(run, advice.rules[:_MAX_RULES], results))) is None:

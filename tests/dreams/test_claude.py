@@ -176,14 +176,17 @@ def test_passing_trouble_is_retried(store, claude, trouble):
 
 
 @pytest.mark.parametrize("trouble", [*PASSING, 400, 401, 413, Stop("refusal"), Stop("max_tokens")], ids=str)
-def test_lasting_trouble_fails_the_dream_which_keeps_only_what_the_rules_did(store, claude, trouble):
+def test_lasting_trouble_fails_the_dream_and_records_no_success(store, claude, trouble):
     converse(store, ("user", "Remember that the boiler is serviced every September."), name="for the rules")
     claude.will("Gathered", *[trouble] * 30)
     claude.will("Consolidated", *[trouble] * 30)
     job = dream(store)
-    assert (job.status, "Claude" in job.error, unread_count(store)) == ("failed", True, 2)
-    assert [made.title for made in pending(store)] == ["The boiler is serviced every September"]
-    assert (job.proposed, dream(store).proposed) == (1, 0)
+    assert (job.status, "Claude" in job.error, list(pending(store)), store.store.marks.count()) == (
+        "failed",
+        True,
+        [],
+        0,
+    )
 
 
 @pytest.mark.parametrize("reason", ["refusal", "max_tokens", "model_context_window_exceeded"])

@@ -6,13 +6,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
-from memoryreview.errors import Refusal
 from memoryreview.review.drafts import Draft, Quote
 from memoryreview.review.records import Evidence
-
-
-class ModelFailed(Refusal):
-    """The model gave no answer, or may not be asked."""
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,9 @@ import anthropic
 from anthropic.types import Message, TextBlockParam
 from pydantic import BaseModel, ValidationError
 
-from memoryreview.dreams.claude.briefing import Ledger, ModelFailed, Question, Spread, Usage
+from memoryreview.dreams.claude.briefing import Ledger, Question, Spread, Usage
 from memoryreview.dreams.claude.sizes import MAX_OUTPUT_TOKENS, tokens_in
+from memoryreview.errors import Refusal
 
 A = TypeVar("A", bound=BaseModel)
 
@@ -24,6 +25,10 @@ _CUT_OFF = "cut off"
 
 class Unanswered(Exception):
     """The model will not or cannot answer this much at once. Less might do."""
+
+
+class ModelFailed(Refusal):
+    pass
 
 
 class Claude:

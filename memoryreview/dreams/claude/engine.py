@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import zip_longest
 
-from memoryreview.dreams.claude.briefing import Briefing, ModelFailed, Observation, Outcome
-from memoryreview.dreams.claude.client import Claude, Unanswered
+from memoryreview.dreams.claude.briefing import Briefing, Observation, Outcome
+from memoryreview.dreams.claude.client import Claude, ModelFailed, Unanswered
 from memoryreview.dreams.claude.gather import gather
 from memoryreview.dreams.claude.material import packed, size_of
 from memoryreview.dreams.claude.shapes import Written
