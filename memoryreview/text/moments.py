@@ -5,7 +5,9 @@ from datetime import UTC, datetime, time, timedelta
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from memoryreview.errors import Invalid
+from memoryreview.text.frontmatter import one_day
 
+_CLOCK = re.compile(r":|\dT\d", re.IGNORECASE)
 _TO_THE_MINUTE = re.compile(r"[\d-]+[T ]\d\d:?\d\d(?![\d:])", re.IGNORECASE)
 
 
@@ -17,6 +19,8 @@ def moment_meant(typed: str, zone: str = "", *, at_its_end: bool = True) -> date
         raise Invalid(f"{zone[:50]!r} is not a time zone. Write it like Europe/Berlin.") from None
     # In an address, an offset's plus arrives as a space unless it was escaped.
     typed = re.sub(r"(:[\d.]+) (?=\d\d(:?\d\d)?$)", r"\1+", typed.strip())
+    if not _CLOCK.search(typed) and (day := one_day(typed)) and day.time() == time.min:
+        typed = day.date().isoformat()
     try:
         read = datetime.fromisoformat(typed.upper())
         if at_its_end and len(typed) <= len("2026-03-01"):
