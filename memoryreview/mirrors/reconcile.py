@@ -77,6 +77,7 @@ class _Run:
         for moves in db.chunks(list(self._moves(paths, there, here)), _BATCH):
             self._follow(dict(moves), here)
         paths -= self.result.moved.keys()
+        self.displaced = {was.sha256 for path, was in self.agreed.items() if was.sha256 != there.hashes.get(path)}
 
         lost_there, lost_here = self._lost(paths, there, here), self._lost(paths, here, there)
         if deletions != "confirm" and (lost := lost_there | lost_here):
@@ -169,7 +170,9 @@ class _Run:
                 pushes.append(_write(path, their, our))
             else:
                 # While a person is asked, the agreed text is one that the store never took, and is no base to merge on.
-                together = None if state in (*_OPEN, "stale") else _together(base, their, our)
+                # Nor were our edits meant for another file that has taken this name over there, as in a swap.
+                has_no_base = state in (*_OPEN, "stale") or (our != base and there.hashes.get(path) in self.displaced)
+                together = None if has_no_base else _together(base, their, our)
                 if together and self.ours.may_write(path):
                     pulls.append(_write(path, our, together[0]))
                 elif not self._ask(path, their, _write(path, our, together[0] if together else their)):

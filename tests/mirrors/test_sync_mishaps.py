@@ -133,3 +133,12 @@ def test_new_files_reach_a_disk_that_has_no_hard_links(admin, sync, monkeypatch)
 def test_a_mistyped_address_or_key_is_refused_before_any_request(url, key):
     with pytest.raises(Invalid):
         RemoteStore(url, key, "s")
+
+
+def test_an_edit_in_the_store_is_not_merged_into_another_note_that_took_the_files_name(admin, sync):
+    staging, production = "# Staging\n- 2 replicas\n", "# Production\n- 2 replicas\n"
+    sync({"a.md": staging, "b.md": production})
+    put(admin, {"/a.md": staging + "- safe to wipe\n"})
+    assert sync({"a.md": production, "b.md": staging}).conflicts == ["/a.md"]
+    assert (files(admin)["/a.md"], files(admin)["/b.md"]) == (staging + "- safe to wipe\n", staging)
+    assert on_disk(sync.memory)["a.md"] == production.encode()
