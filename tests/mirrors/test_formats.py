@@ -123,3 +123,9 @@ def test_equal_sessions_in_one_file_stay_apart_and_a_deleted_one_does_not_return
     assert bring(owner, lay(tmp_path / "1", {"a.jsonl": (unnamed_session("a") + "\n") * 2})).sessions == 2
     delete_sessions(owner, list(owner.store.sessions.values_list("id", flat=True)))
     assert bring(owner, lay(tmp_path / "2", {"b.json": unnamed_session("a", "b")})).sessions == 0
+
+
+def test_a_log_of_sessions_that_open_alike_can_be_trimmed_and_reordered(owner, tmp_path):
+    for log in (["ab", "ac", "ad"], ["ac", "adx", "ae"], ["ae", "ab"]):
+        bring(owner, lay(tmp_path, {"log.jsonl": "".join(unnamed_session(*said) + "\n" for said in log)}))
+    assert stored(owner) == ["ab", "ac", "adx", "ae"]

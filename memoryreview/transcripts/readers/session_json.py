@@ -29,7 +29,7 @@ def recognises(record: Record) -> bool:
 
 
 def read(records: Iterable[object], name: str, notice: Notice) -> Iterator[Conversation]:
-    openings: Counter[str] = Counter()
+    met: Counter[str] = Counter()
     problems: list[str] = []
     number = skipped = 0
     for number, data in enumerate(_sessions(records), 1):
@@ -40,7 +40,7 @@ def read(records: Iterable[object], name: str, notice: Notice) -> Iterator[Conve
             skipped += 1
             remarks = [str(error)]
         else:
-            yield _completed(conversation, name, openings)
+            yield _completed(conversation, name, met)
         problems += [f"Session {number:,}: {remark}" for remark in remarks]
     if skipped == number:
         raise Invalid(problems[0] if problems else "Its list of sessions is empty.")
@@ -117,8 +117,8 @@ def _field(record: Record, name: str, kind: Any, expected: str, where: str) -> A
     return value
 
 
-def _completed(conversation: Conversation, file_name: str, openings: Counter[str]) -> Conversation:
-    """`openings` counts the file's sessions without an id, so that those which open alike stay apart."""
+def _completed(conversation: Conversation, file_name: str, met: Counter[str]) -> Conversation:
+    """`met` counts the file's sessions without an id, by their opening and by their whole, so that twins stay apart."""
     if conversation.external_id:
         seen: Counter[str] = Counter()
         for turn in conversation.turns:
@@ -128,9 +128,11 @@ def _completed(conversation: Conversation, file_name: str, openings: Counter[str
     else:
         first = next((turn for turn in conversation.turns if turn.role != "system"), conversation.turns[0])
         opening = _fingerprint(first, conversation.title)
-        openings[opening] += 1
-        chain(conversation.turns, digest(opening, openings[opening]))
-        conversation.external_id, conversation.is_unnamed = digest(file_name, conversation.turns[0].key), True
+        chain(conversation.turns, opening)
+        met.update([opening, whole := conversation.turns[-1].key])
+        if met[whole] > 1:
+            chain(conversation.turns, digest(opening, met[whole]))
+        conversation.external_id, conversation.is_unnamed = digest(file_name, opening, met[opening]), True
     typed = next((turn.content for turn in conversation.turns if turn.role == "user"), "")
     conversation.title = conversation.title or title_from(typed, OPENING_TITLE_CHARACTERS)
     return conversation
