@@ -18,15 +18,21 @@ _WORDS = re.compile(r"[A-Za-z]+(?:-[A-Za-z]+)*")
 _DESCRIBING = re.compile(
     r".*(?:ed|ing|ly|[ai]ble|ive|al|ous|[ae]nt|ic|ful|less|[ao]ry|ate|ete|[st]ion|ment|ness|ity|[ae]nce|est|ward|where"
     r"|one|case|text|proof|safe|free|like|only|long)|(?:un|non|in|im|mis|re|pre|auto|case|per)-.*|(?:un|in|mis)[a-z]+"
+    r"|one-time|(?:server|client)-side"
 )
 _LINKING = re.compile("an?|and|as|at|by|for|from|in|is|no[nt]?|off?|on|or|out|per|the|too?|up")
 _ORDINARY = re.compile(
-    "access|after|again|alright|always|another|anyway|before|behind|below|better|bitwarden|broken|bypass|chosen|clear"
-    "|common|complex|confirm|continue|correct|crap|default|easier|empty|enough|exact|expiry|faulty|forgotten|garbage"
-    "|gibberish|harder|hidden|higher|itself|junk|keepass|keychain|known|larger|lastpass|longer|lower|match|nonsense"
-    "|okay|opaque|other|outside|overkill|overwritten|plain|problem|proper|random|ready|right|robust|rubbish|secure"
-    "|shorter|shown|similar|simple|simpler|single|smaller|stale|standard|stolen|strict|stronger|suspect|taken|theirs"
-    "|thrown|tricky|upper|username|vault|verify|weaker|weird|withheld|written|wrong|yours"
+    "access|after|again|almost|already|alright|always|another|anyway|bcrypt|before|behind|below|better|beyond"
+    "|bitwarden|bottleneck|broken|bypass|change|characters|chosen|clear|common|complex|confirm|continue|correct"
+    "|corrupt|crap|culprit|custom|default|defunct|digits|distinct|downstream|easier|either|eleven|empty|enough|entropy"
+    "|exact|expire|expiry|explicit|faulty|fifteen|forbidden|forgotten|format|former|fourteen|garbage|gibberish|harder"
+    "|hidden|higher|however|implicit|itself|junk|keepass|keychain|known|larger|lastpass|latter|legacy|length|lengthy"
+    "|letters|longer|lower|match|neither|nonsense|numbers|obscure|offline|okay|online|opaque|other|outside|overdue"
+    "|overkill|overwritten|perhaps|plain|policy|problem|proper|random|rather|ready|remain|remote|rewritten|right"
+    "|robust|rubbish|scrypt|secure|shorter|shown|similar|simple|simpler|single|sixteen|smaller|stale|standard"
+    "|stolen|storage|strange|strength|strict|strong|stronger|stupid|suspect|symbols|taken|theirs|therefore|thirteen"
+    "|though|thrown|tricky|twelve|upper|upstream|username|vault|verify|weaker|weird|whatever|withheld|within|written"
+    "|wrong|yours"
 )
 
 

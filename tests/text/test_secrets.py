@@ -151,6 +151,8 @@ HARMLESS = [
     "The password is incorrect. The password is case-sensitive, the password is out-of-date; the password is unique.",
     "If the password is gobbledygook, stop. The password is changing. The password is nowhere. The password is weak.",
     "Enter your password to continue. Reset your password to regain access. The password is twelve letters long.",
+    "Check that the password is strong. I set the password to expire. The password is server-side, so the password is"
+    " one-time. The password is corrupt. The password is lengthy. The problem with the password is length.",
     "The password is `DB_PASSWORD`.",
     "Password: ask the team lead",
     "Das Passwort ist abgelaufen. Пароль хранится в Vault. 密码是必填项。パスワードは必須です。",
