@@ -82,8 +82,9 @@ document.addEventListener("keydown", (event) => {
   const control = all("[data-key]").find(({ dataset }) => dataset.key === event.key);
   if (!control || (event.repeat && !("repeats" in control.dataset))) return;
   event.preventDefault();
-  if (control.matches("textarea, input")) control.focus();
-  else control.click();
+  if (!control.matches("textarea, input")) return control.click();
+  control.closest("details")?.setAttribute("open", "");
+  control.focus();
 });
 
 document.addEventListener("click", (event) => {
