@@ -44,10 +44,13 @@ async def _call_tool(context: ServerRequestContext[Any], params: types.CallToolR
     if params.name not in TOOLS:
         raise MCPError(types.INVALID_PARAMS, f"There is no such tool. Choose from {', '.join(TOOLS)}.")
     assert context.request is not None
-    state = context.request.state
+    with _blocking():
+        return _result(TOOLS[params.name], context.request.state, params.arguments or {})
+
+
+def _result(tool: Tool, state: Any, arguments: dict[str, Any]) -> types.CallToolResult:
     try:
-        with _blocking():
-            data = TOOLS[params.name].call(state.actor, params.arguments or {})
+        data = tool.call(state.actor, arguments)
     except Refusal as refusal:
         return _error(str(refusal))
     except Exception as error:
