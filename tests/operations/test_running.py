@@ -96,7 +96,10 @@ def metrics(world):
 
 def test_every_door_answers_503_while_the_database_is_away_and_then_recovers(world):
     assert {answer.status_code for answer in reads(world)} == {200}
+    with ThreadPoolExecutor(8) as pool:  # So that many of the server's threads hold a connection when it is cut.
+        list(pool.map(world.client.get, ["/healthz"] * 64))
     with altered(world, "ALLOW_CONNECTIONS false", "ALLOW_CONNECTIONS true"):
+        assert {world.client.get("/healthz").status_code for _ in range(16)} == {503}
         answers = v1, api, mcp, page, _, ready = reads(world)
         assert metrics(world)["database_up",] == 0
     assert {(answer.status_code, answer.headers["retry-after"]) for answer in answers} == {(503, "2")}

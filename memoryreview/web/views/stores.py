@@ -1,12 +1,12 @@
 from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
-from django.db import connection
 from django.db.models import F
 from django.db.models.functions import Lower
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
+from memoryreview import db
 from memoryreview.accounts.people import require_admin
 from memoryreview.demo.store import open_demo
 from memoryreview.dreams.control import visible_dreams
@@ -28,7 +28,7 @@ from memoryreview.web.views.dreams import outlook
 @login_not_required
 @require_safe
 def health(request: HttpRequest) -> HttpResponse:
-    connection.ensure_connection()
+    db.fetch("SELECT 1", [])  # A connection that the database has cut still counts as open.
     return HttpResponse("ok\n", content_type="text/plain")
 
 
