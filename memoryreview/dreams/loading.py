@@ -12,6 +12,9 @@ from memoryreview.dreams.marks import starting_points
 from memoryreview.dreams.models import Reader
 from memoryreview.dreams.policy import policy_of
 from memoryreview.dreams.snapshot import Note, Snapshot, Transcript, Written
+from memoryreview.review.drafts import Kind
+from memoryreview.review.models import OPEN
+from memoryreview.review.queue import visible_proposals
 from memoryreview.stores.access import Access
 from memoryreview.stores.lineage import line_versions
 from memoryreview.stores.models import Version
@@ -45,9 +48,12 @@ def load(access: Access, session_ids: Sequence[str] | None) -> Loaded:
         sessions = list(readable if session_ids is None else readable.filter(id__in=session_ids))
         starts = {reader: starting_points(access.store, reader) if session_ids is None else {} for reader in Reader}
         unseen = frozenset(access.store.unimported.values_list("path", flat=True))
+        about_index = visible_proposals(access).filter(kind=Kind.INDEX, state__in=OPEN).order_by("number")
+        offered = [{kept.path for kept in proposal.reliances} for proposal in about_index.only("reliance_data")]
     transcripts = partial(load_transcripts, sessions, starts[Reader.RULES])
     budget = policy_of(access.store).index_budget
-    return Loaded(Snapshot(timezone.now(), notes, transcripts, len(sessions), unseen, budget), heads, sessions, starts)
+    snapshot = Snapshot(timezone.now(), notes, transcripts, len(sessions), unseen, budget, offered)
+    return Loaded(snapshot, heads, sessions, starts)
 
 
 def _notes(heads: Mapping[str, Version]) -> Iterator[tuple[str, Note]]:

@@ -1,6 +1,6 @@
 """All that an engine may read. An engine is a function from a snapshot to drafts, and never touches the database."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
@@ -58,6 +58,8 @@ class Snapshot:
     unseen: frozenset[str] = frozenset()
     """Paths of files that exist beside the notes but could not be imported. A link to one is not dead."""
     index_budget: Budget = USUAL_BUDGET
+    offered: Sequence[Set[str]] = ()
+    """For each index proposal that waits or was rejected, oldest first, the paths of the notes that it lists."""
 
 
 Report = Callable[[Phase, int, int], None]

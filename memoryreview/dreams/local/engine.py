@@ -60,7 +60,7 @@ def dream(snapshot: Snapshot, report: Report) -> list[Draft]:
         lambda: dead_links(memory, index),
         lambda: tidy(memory, index, lines, snapshot),
         lambda: _learned(Filing(memory, index, lines), new_facts, mistakes, workflows),
-        lambda: unlisted(memory, index, lines),
+        lambda: unlisted(memory, index, lines, snapshot.offered),
     )
     repeated, dead, untidy, learned, missing = [
         list(run()) for run in reporting(Phase.PRUNE, analysers, len(analysers))

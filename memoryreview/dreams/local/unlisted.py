@@ -1,6 +1,6 @@
 """Notes that an agent cannot find, because the index does not list them or lists them past what is loaded."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence, Set
 
 from memoryreview.dreams.local.editing import creation
 from memoryreview.dreams.local.index_lines import LINE_LENGTH, IndexLines, Listing
@@ -16,18 +16,22 @@ _ONE_BY_ONE = 5
 _PER_SUB_INDEX = 20_000 // LINE_LENGTH
 
 
-def unlisted(memory: Memory, index: MemoryIndex, lines: IndexLines) -> Iterator[Draft]:
+def unlisted(memory: Memory, index: MemoryIndex, lines: IndexLines, offered: Sequence[Set[str]]) -> Iterator[Draft]:
     if not index.is_index:
         return
-    missing = index.unlisted()
-    wanted = [lines.line(Listing.of(page)) for page in missing]
-    if len(missing) > _ONE_BY_ONE and not lines.fits(wanted):
-        yield from _sub_indexes(memory, missing, wanted, lines)
-    elif len(missing) > _ONE_BY_ONE:
-        yield _listed(missing, lines)
-    else:
-        yield from (_listed([page], lines) for page in missing)
+    missing = {page.path: page for page in index.unlisted()}
+    is_crowded = len(missing) > _ONE_BY_ONE and not lines.fits(_lines_for(missing.values(), lines))
+    # Notes that were offered together stay together, so that the queue knows their draft for a repeat.
+    batches = [[missing.pop(path) for path in sorted(paths)] for paths in offered if paths and missing.keys() >= paths]
+    rest = list(missing.values())
+    size = _PER_SUB_INDEX if is_crowded else len(rest) if len(rest) > _ONE_BY_ONE else 1
+    for batch in batches + [rest[start : start + size] for start in range(0, len(rest), size)]:
+        yield _sub_index(memory, batch, lines) if is_crowded and len(batch) > 1 else _listed(batch, lines)
     yield from overflow(memory, index, lines)
+
+
+def _lines_for(pages: Iterable[Page], lines: IndexLines) -> list[str]:
+    return [lines.line(Listing.of(page)) for page in pages]
 
 
 def _listed(pages: list[Page], lines: IndexLines) -> Draft:
@@ -45,20 +49,19 @@ def _listed(pages: list[Page], lines: IndexLines) -> Draft:
     )
 
 
-def _sub_indexes(memory: Memory, pages: list[Page], wanted: list[str], lines: IndexLines) -> Iterator[Draft]:
-    for start in range(0, len(pages), _PER_SUB_INDEX):
-        path, batch = memory.new_path("more-notes"), pages[start : start + _PER_SUB_INDEX]
-        topics = ", ".join(Listing.of(page).title for page in batch[:10])
-        pointer, warnings = lines.add(Listing(path, "More notes", topics))
-        yield Draft(
-            Kind.INDEX,
-            f"{len(batch)} notes are missing from the index, which has no room for them",
-            f"Their lines would lie past what an agent loads. This lists them in {path} and links to that.",
-            (creation(path, wanted[start : start + _PER_SUB_INDEX], batch[0].document.newline), pointer),
-            _openings(batch),
-            tuple(Reliance(page.path) for page in batch),
-            warnings,
-        )
+def _sub_index(memory: Memory, pages: list[Page], lines: IndexLines) -> Draft:
+    path = memory.new_path("more-notes")
+    topics = ", ".join(Listing.of(page).title for page in pages[:10])
+    pointer, warnings = lines.add(Listing(path, "More notes", topics))
+    return Draft(
+        Kind.INDEX,
+        f"{len(pages)} notes are missing from the index, which has no room for them",
+        f"Their lines would lie past what an agent loads. This lists them in {path} and links to that.",
+        (creation(path, _lines_for(pages, lines), pages[0].document.newline), pointer),
+        _openings(pages),
+        tuple(Reliance(page.path) for page in pages),
+        warnings,
+    )
 
 
 def _openings(pages: list[Page]) -> tuple[Quote, ...]:
