@@ -63,6 +63,11 @@ def fact_in(statement: Statement) -> Fact | None:
     is_labelled = first and sentence[spans[first - 1][1]] in ":：" and terms(clauses[first - 1])
     if ground is Ground.RULE and is_labelled and not language.opens("condition", clauses[first - 1]):
         return None  # "Caption idea: never stop exploring".
+    if first and sentence[spans[first - 1][1]].isalpha():
+        # A bare "and" does not end what an "if" governs.
+        first = next((at for at in range(first) if language.opens("supposing", clauses[at])), first)
+    leaving = (at for at in range(first + 1, len(spans)) if language.opens("digression", sentence[slice(*spans[at])]))
+    del clauses[next(leaving, len(clauses)) :]
     while first and (language.opens("condition", clauses[first - 1]) or language.has("dangling", clauses[first])):
         first -= 1
     last = _last_clause(clauses, [sentence[end : end + 1] for _, end in spans], first, language)

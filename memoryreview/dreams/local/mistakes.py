@@ -6,6 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 
+from rapidfuzz.distance import Postfix
+
 from memoryreview.dreams.local.calls import ANY, Call, Effect, Words, in_general, only_asks, session_count, shape, tally
 from memoryreview.dreams.local.filing import Filing
 from memoryreview.dreams.local.vocabulary import Terms, figures, share, terms
@@ -140,10 +142,20 @@ def _rewrite(old: str, new: str) -> str:
     return shape(new) if shape(old) != shape(new) else new
 
 
+def _without_shared_numbers(failed: Words, fixed: Words) -> tuple[Words, Words]:
+    """Where only the start of a number changed, that start is the lesson: `0…` and `+44…`."""
+    pairs = []
+    for old, new in zip(failed, fixed, strict=False):
+        shared = re.search(r"\d{5,}$", old[len(old) - Postfix.similarity(old, new) :]) if old not in new else None
+        pairs.append((old.replace(shared[0], ANY), new.replace(shared[0], ANY)) if shared else (old, new))
+    olds, news = zip(*pairs, strict=True)
+    return olds + failed[len(pairs) :], news + fixed[len(pairs) :]
+
+
 def _draft(recoveries: list[_Recovery], filing: Filing) -> Iterator[Draft]:
     last, failures = recoveries[-1], [each.failure for each in recoveries]
-    failed = in_general([call.words for call in failures])
-    fixed = in_general([each.fix.words for each in recoveries])
+    tries = [_without_shared_numbers(each.failure.words, each.fix.words) for each in recoveries]
+    failed, fixed = (in_general(examples) for examples in zip(*tries, strict=True))
     telling = [word for word in fixed.split() if word not in failed.split() and word != ANY]
     if failed == fixed:  # Only an example shows the difference.
         failed, fixed = " ".join(last.failure.words), " ".join(last.fix.words)

@@ -3,11 +3,17 @@
 import re
 from dataclasses import dataclass, replace
 
-from memoryreview.dreams.local.language import Language
+from memoryreview.dreams.local.language import ENGLISH, Language
 from memoryreview.dreams.local.vocabulary import Terms, terms
 from memoryreview.text.words import CODE, HAN, KATAKANA, SPACED_WORD, is_unspaced
 
-_TOKEN = re.compile(rf"{CODE.pattern}|(?:(?<!\S)[-./~]+)?{SPACED_WORD}/?|[{KATAKANA}]+|[{HAN}]|\S")
+_CAPITALISED = r"[A-ZÀ-ÞА-Я][\w'’-]*"
+_LINK = r" (?:[&+]|of the|(?:van|von|de)(?: de[nr]?| l[aeo]s?)?|d[aiu]|del) "
+# "Marsh & Fielding" is one name, and so is a closing "Leeds, England". Half of one must never stay behind.
+_COMPOUND = (
+    rf"{_CAPITALISED}(?:(?:{_LINK}{_CAPITALISED})+|(?<=\w), {_CAPITALISED}(?:(?:,| and)? {_CAPITALISED})*(?=\.?$))"
+)
+_TOKEN = re.compile(rf"{CODE.pattern}|(?<= ){_COMPOUND}|(?:(?<!\S)[-./~]+)?{SPACED_WORD}/?|[{KATAKANA}]+|[{HAN}]|\S")
 _IDENTIFIER = re.compile(r"[`#@/_\d]|\w\.\w")
 
 
@@ -23,6 +29,8 @@ class Phrase:
     before: str
     """The word after it."""
     is_name: bool
+    article: str
+    """The "a" or "an" before it."""
 
     def can_replace(self, old: "Phrase") -> bool:
         """It names one thing of the same sort: "my downloads folder" is no rival to Loki."""
@@ -71,10 +79,11 @@ def phrases(text: str, other: str, language: Language, known: Terms = frozenset(
         start, end = tokens[first].start(), tokens[max([first, *rest])].end()
         before = [token[0].casefold() for token in tokens[:first] if token[0].casefold() not in language.words["empty"]]
         after = tokens[first - 1][0].casefold() if first else ""
+        article = after if after in ("a", "an") and language is ENGLISH else ""
         if after in language.words["empty"] - language.words["copulas"]:
             after = before[-1] if before else ""
         following = "".join(text[end:].casefold().split()[:1]).rstrip(".,。")
-        found.append(Phrase(start, end, text[start:end], after, following, is_name(first)))
+        found.append(Phrase(start, end, text[start:end], after, following, is_name(first), article))
     return found
 
 
@@ -105,6 +114,8 @@ def swapped(saved: str, place: Phrase, phrase: Phrase) -> str:
     elif CODE.fullmatch(place.text) and "`" not in text:
         text = f"`{text}`"
     head, tail, words = saved[: place.start], saved[place.end :], text.split()
+    if place.article and phrase.article:
+        head = re.sub(r"\b([Aa])n? $", rf"\g<1>{phrase.article[1:]} ", head)
     # "just test" in place of the "make" of `make test` brings its own "test".
     for count in range(1, len(words)):
         head = head.removesuffix(" ".join(words[:count]) + " ")
@@ -115,7 +126,8 @@ def swapped(saved: str, place: Phrase, phrase: Phrase) -> str:
 def narrowed(phrase: Phrase, rejected: Terms) -> Phrase:
     """Of `npm run dev` only npm goes, but a first name takes the surname with it."""
     hits = [word for word in re.finditer(SPACED_WORD, phrase.text) if terms(word[0]) & rejected]
-    if not hits or phrase.text.istitle() or terms(phrase.text) <= rejected:
+    is_one_person = phrase.text.istitle() and not re.search("[,&+]", phrase.text)
+    if not hits or is_one_person or terms(phrase.text) <= rejected:
         return phrase
     start, end = hits[0].start(), hits[-1].end()
     return replace(phrase, start=phrase.start + start, end=phrase.start + end, text=phrase.text[start:end])

@@ -9,6 +9,7 @@ from memoryreview.dreams.local.names import phrases, swap_name
 from memoryreview.dreams.local.relevance import bears_on
 from memoryreview.dreams.local.replacements import replace_rejected
 from memoryreview.dreams.local.speech import clause_spans, without
+from memoryreview.dreams.local.tidying.lexicon import lexicon_of
 from memoryreview.dreams.local.values import swap_values, values, without_values
 from memoryreview.dreams.local.vocabulary import LIGHT, Terms, in_scopes, is_negated, ordered_terms, share, terms
 from memoryreview.text.words import CODE
@@ -65,6 +66,8 @@ class _Comparison:
         echoes_value = any(value.key <= echo and value.key != echo for value in self.old)
         self.echoed = share(terms(saved), echo) >= 0.5 or (echoes_value and claim.statement.disputes)
         self.fit = self.covered + share(self.said, self.shared) + self.names_old + self.echoed / 4
+        # What the person named counts for more than what only the agent did.
+        self.fit += 0.2 * bool(claim.borrowed and set(self.said_about) & set(self.saved_about) - LIGHT)
         self.is_row = saved.lstrip().startswith("|")
 
     @cached_property
@@ -145,7 +148,8 @@ class _Comparison:
         is_ruled = any(self.language.has(cue, self.claim.clause) for cue in ("replacement", "standing"))
         if is_ruled and said and set(said) <= {*about[: 3 if self.language.spaced else None], *self.context}:
             return True  # "Piano moved to Friday" needs to name no more of "Mira's piano lesson".
-        if len(self.shared) > 1 and said and said[0] in about[1:3] and len(self.extras) <= (not self.new):
+        is_sure = len(self.shared) > 1 or (self.claim.statement.disputes and bool(self.old and self.new))
+        if is_sure and said and said[0] in about[1:3] and len(self.extras) <= (not self.new):
             return True  # "Parts" for "replacement parts".
         # "The disk is at 91% now" takes a reading. It needs more than one word to move the disk alert.
         may_be_reading = any(value.kind in ("percent", "number", "money") for value in self.new)
@@ -161,15 +165,21 @@ class _Comparison:
         # "10 per second" cannot take the place of the 100 in "100 per minute".
         units = [terms(" ".join(language.cues["measure"].findall(text))) for text in (self.saved, claim.text)]
         is_other_rate = (units[0] - units[1]).intersection(self.saved_about) and units[1] & self.extras
-        if reports_event or is_other_rate or len(self.extras) > room:
+        if reports_event or is_other_rate or len(self.extras) > room or self._gives_difference():
             return None
         return swap_values(self.saved, self.old, self.new, claim.rejected)
+
+    def _gives_difference(self) -> bool:
+        return self.language.has("difference", self.claim.clause) and not self.language.has("difference", self.saved)
 
     def _with_new_name(self) -> str | None:
         """A second name may as well be an addition, so a mere "remember" is enough only for what a thing is called."""
         claim, language = self.claim, self.language
         if self.is_row or not (claim.overrules or self.echoed or language.has("naming", self.saved)):
             return None
+        is_in_its_place = claim.rejected or claim.statement.disputes or language.has("replacement", claim.clause)
+        if not is_in_its_place and lexicon_of(self.saved).has("several", self.saved):
+            return None  # Accepting one more card ends no other.
         is_ruled = (
             claim.is_choice or language.has("replacement", claim.clause) or language.has("standing", claim.clause)
         )

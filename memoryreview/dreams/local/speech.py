@@ -16,6 +16,7 @@ _DOCUMENT = re.compile(r"\s*(?:#{1,6} |[-=_*]{3,}|(?:From|To|Subject|Von|Betreff
 _LABEL = re.compile(r"^[^\W\d]+(?: [^\W\d]+)?(?=: \S|：\S)", re.MULTILINE)
 _MACHINE_LINE = re.compile(r"\s*(?:[>|$#{}\[<]|//|/\*|\d{4}-\d\d-\d\d[T ]\d|\d\d:\d\d|[A-Z]{4,5} +\[)| {4}|\t")
 _QUOTED = re.compile(r"\"[^\"]*\"|“[^”]*”|„[^“”]*[“”]|«[^»]*»|「[^」]*」|(?<!\w)'[^']{12,}'(?!\w)|" + CODE.pattern)
+_LONE_LETTER = re.compile(r"(?<= )[A-ZА-Я]\. +(?=(\w+))")
 _PAUSE = r"[,;:]\s+|\s+[—–-]+\s+|[，、；：—]\s*"
 PUNCTUATION = " ,;:.!—–-，、；：。！…"
 
@@ -37,7 +38,7 @@ def own_sentences(message: str, language: Language) -> Iterator[str]:
         marker = MARKER.match(line)
         if is_handed_over and (earlier or marker):
             return
-        for sentence in _whole_sentences(line[marker.end() :] if marker else line):
+        for sentence in _whole_sentences(line[marker.end() :] if marker else line, language):
             plain = unquoted(sentence)
             lead_in = re.match(r".*?(?::(?=\s|$)|：)", plain)
             opening = trimmed(lead_in[0] if lead_in else plain, language)
@@ -62,9 +63,16 @@ def _is_a_speaker(label: str, language: Language) -> bool:
     return bool(words) and not any(language.has(cue, words) for cue in ("remember", "standing", "denial"))
 
 
-def _whole_sentences(line: str) -> Iterator[str]:
-    """A full stop inside quotation marks ends nothing."""
-    at, plain = 0, unquoted(line)
+def _whole_sentences(line: str, language: Language) -> Iterator[str]:
+    """A full stop inside quotation marks ends nothing. The one in "row B. Always" does, as no surname follows."""
+
+    def unless_an_initial(stop: re.Match[str]) -> str:
+        rest = stop.string[stop.end() :]
+        is_opening = any(language.opens(cue, rest) for cue in ("filler", "remember", "standing", "task"))
+        is_opening |= stop[1].istitle() and stop[1].casefold() in language.words["stop"] - language.words["empty"]
+        return "0" + stop[0][1:] if is_opening else stop[0]
+
+    at, plain = 0, _LONE_LETTER.sub(unless_an_initial, unquoted(line))
     for sentence in sentences(plain):
         at = plain.index(sentence, at)
         yield line[at : at + len(sentence)]

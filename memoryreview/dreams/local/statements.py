@@ -71,26 +71,28 @@ def statements(transcript: Transcript) -> list[Statement]:
             while found and not is_about_this_turn and found[-1].position in spoken[-_RETRACTION_REACH:]:
                 found.pop()
             own = own[retractions[-1] :]
-        found += _asserted(_with_replacements(own, turn.content, language), language, transcript, position)
+        found += _asserted(_joined(own, turn.content, language), language, transcript, position)
     return found
 
 
-def _with_replacements(own: list[str], message: str, language: Language) -> list[str]:
-    """Joins "We dropped Jira." and "It's Linear now.", which only make sense together."""
+def _joined(own: list[str], message: str, language: Language) -> list[str]:
+    """Joins what only makes sense together: "We dropped Jira. It's Linear now." and "Round up. Except refunds."."""
     joined: list[str] = []
     for sentence in own:
         pairs = (above + gap + sentence for above in joined[-1:] for gap in (" ", ""))
         both = next((pair for pair in pairs if pair in message), "")
-        if both and _replaces(unquoted(sentence), unquoted(joined[-1]), language):
+        if both and _completes(unquoted(sentence), unquoted(joined[-1]), language):
             joined[-1] = both
         else:
             joined.append(sentence)
     return joined
 
 
-def _replaces(sentence: str, above: str, language: Language) -> bool:
+def _completes(sentence: str, above: str, language: Language) -> bool:
     if not above.endswith((".", "。", "!")) or sentence.endswith(("?", "？")):
         return False
+    if language.opens("proviso", sentence):
+        return not (language.has("one_off", sentence) or language.has("soon", sentence))
     rejects = [
         language.has("rejection", text) for text in (above.rstrip(PUNCTUATION) + ",", sentence.rstrip(PUNCTUATION))
     ]

@@ -91,12 +91,31 @@ def swap_values(saved: str, old: Sequence[Value], new: Sequence[Value], rejected
         if len(best) != 1:
             return None
         swaps[best[0]] = value
+    if len(swaps) > 1 and _is_label(saved, old[0]) and old[0] in swaps and not old[0].key & rejected:
+        return None
     for place in sorted(swaps, key=lambda value: -value.start):
         value, rest = swaps[place], saved[place.end :]
         if value.kind == "number" and value.noun.isalpha() and value.neighbours[1] == place.neighbours[1]:
             rest = rest.replace(place.noun, place.noun[:1] + value.noun[1:], 1)  # "one approval", "two approvals"
-        saved = saved[: place.start] + _in_style_of(place, value) + rest
+        saved = saved[: place.start] + _in_style_of(place, value) + rest.removeprefix(_restatement(place, rest, old))
     return saved
+
+
+def _is_label(saved: str, value: Value) -> bool:
+    """It picks out the subject: what room 5 seats says nothing of room 4, nor the 2026 budget of the 2025 one."""
+    above = saved[: value.start]
+    follows_subject = len(ordered_terms(above)) == 1 and bool(terms("".join(above.split()[-1:])))
+    is_year = not terms(above) and bool(re.fullmatch(r"20\d\d", value.text))
+    return value.kind == "number" and not value.has_unit and (follows_subject or is_year)
+
+
+def _restatement(place: Value, rest: str, old: Sequence[Value]) -> str:
+    """The "(two weeks)" after "14 days", which would be wrong beside a new value."""
+    aside = re.match(r" \((?:(?:about|roughly|[~≈=]) ?[$€£]?[\d.,]+ ?\w*|([^()]+))\)", rest)
+    if not aside:
+        return ""
+    repeats_it = any(each.text == aside[1] and each.has_unit and place.has_unit for each in old)
+    return aside[0] if repeats_it or not aside[1] else ""
 
 
 def _fit(old: Value, new: Value, rejected: Terms) -> int:

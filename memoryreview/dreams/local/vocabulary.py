@@ -15,6 +15,7 @@ _STOP = in_any_language("stop")
 _NEGATIONS = in_any_language("negations")
 _EMPTY = in_any_language("empty")
 _ABBREVIATIONS = dict(pair.split("=") for pair in in_any_language("abbreviations"))
+_PARTICIPLES = dict(pair.split("=") for pair in in_any_language("participles"))
 _ENDINGS = sorted(in_any_language("endings"), key=lambda ending: (-len(ending), ending))
 _BACKWARD_ENDINGS = re.compile(f"^(?:{'|'.join(ending[::-1] for ending in _ENDINGS)})+")
 _HAN_STOP = re.compile("|".join(sorted(filter(is_unspaced, _STOP), key=lambda word: (-len(word), word))))
@@ -48,6 +49,14 @@ def is_negated(text: str) -> bool:
     return NOT in wording(text) or bool(_UNSPACED_NEGATION.search(text))
 
 
+def verbs_of(participle: str) -> list[str]:
+    """The spellings that its verb may have, of which only one is a word. Empty for any other word."""
+    if participle in _PARTICIPLES:
+        return [_PARTICIPLES[participle]]
+    stem = participle.removesuffix("ed")
+    return [stem, f"{stem}e", re.sub(r"(.)\1$", r"\1", re.sub("i$", "y", stem))] if stem != participle else []
+
+
 def figures(among: Terms) -> Terms:
     return frozenset(term for term in among if not term.isalpha() and any(map(str.isdigit, term)))
 
@@ -76,7 +85,7 @@ def _terms_of(run: str) -> tuple[str, ...]:
 
 
 def _stem(word: str) -> str:
-    word = _ABBREVIATIONS.get(word, word)
+    word = _ABBREVIATIONS.get(word) or _PARTICIPLES.get(word, word)
     if not word.isalpha() or is_unspaced(word):
         return word
     if not word.isascii():
@@ -90,7 +99,7 @@ def _wording_of(chunk: str) -> tuple[str, ...]:
     words = _WORD_OR_SIGN.findall(unicodedata.normalize("NFKC", chunk).casefold().replace("’", "'").replace("ё", "е"))
     return tuple(
         NOT if word in _NEGATIONS else sys.intern(word.removesuffix("s") if len(word) > 3 and word.isalpha() else word)
-        for word in words
+        for word in (_ABBREVIATIONS.get(each, each) for each in words)
         if word not in _EMPTY
     )
 

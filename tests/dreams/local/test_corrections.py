@@ -263,3 +263,48 @@ def test_a_name_does_not_take_the_place_of_an_amount():
     asked = Turn("assistant", "Who approves refunds over $200? Priya?")
     outcome = dreamt({"/a.md": "- Priya approves refunds over $200.\n"}, session(asked, "no that's Marta"))
     assert "$200" in outcome.files["/a.md"]
+
+
+def corrected(saved, *said):
+    return dreamt({"/notes.md": f"{saved}\n"}, session(*said)).files["/notes.md"].strip()
+
+
+@pytest.mark.parametrize(
+    ("saved", "said", "line"),
+    [
+        ("The printer is Holt & Daughters.", "the printer is Inkwell now", "The printer is Inkwell."),
+        ("The notary is Eva von der Heide.", "the notary is Tom Reyes now", "The notary is Tom Reyes."),
+        ("The depot is in Graz, Austria.", "the depot is in Brno now", "The depot is in Brno."),
+        ("The tablet is a Pixel.", "the tablet is an Onyx now", "The tablet is an Onyx."),
+        ("A permit lasts 60 days (two months).", "a permit lasts 90 days now", "A permit lasts 90 days."),
+        ("Entry is $9 ($5 for pupils).", "entry is $11 now, not $9", "Entry is $11 ($5 for pupils)."),
+        ("The call-out is $70.", "the call-out went up to $85, amend the quote", "The call-out is $85."),
+    ],
+)
+def test_no_part_of_the_old_value_stays_behind(saved, said, line):
+    assert corrected(saved, said) == line
+
+
+@pytest.mark.parametrize(
+    ("saved", "said"),
+    [
+        ("The retainer is $800.", "the retainer went up by $75"),
+        ("The retainer is $800.", "the retainer went up by $75 to $875"),
+        ("The warm-up is 20 minutes.", "the warm-up is 5 minutes shorter now"),
+        ("Der Beitrag beträgt 60 Euro.", "der Beitrag wurde um 5 Euro erhöht"),
+        ("La cuota es de 60 euros.", "la cuota ha subido 5 euros"),
+        ("Абонемент стоит 600 рублей.", "абонемент подняли на 70 рублей"),
+        ("会费是600元。", "会费现在涨了70元"),
+        ("Dock 1 takes 12 pallets.", "dock 2 takes 18 pallets now"),
+        ("The 2024 target is 300 members.", "the 2025 target is 450 members now"),
+        ("The kiosk sells Fanta.", "the kiosk sells Sprite now"),
+    ],
+)
+def test_a_difference_a_sibling_or_an_addition_is_not_the_new_value(saved, said):
+    assert corrected(saved, said) == saved
+
+
+def test_of_two_lines_that_the_agent_gave_the_one_that_the_person_names_changes():
+    saved = "- A beginner class lasts 50 minutes.\n- A masters class lasts 50 minutes."
+    agent = Turn("assistant", "Beginner is 50 minutes, then masters.")
+    assert corrected(saved, agent, "that's outdated, beginner is 40 minutes") == saved.replace("50", "40", 1)

@@ -133,3 +133,11 @@ def test_what_a_tool_printed_is_evidence_only():
 def test_a_lesson_is_written_in_the_language_of_the_store():
     (title,) = titles(forgets_flag, notes={"/a.md": "Der Laden ist am Montag zu.\n"})
     assert "schlägt fehl" in title
+
+
+def test_a_changed_start_of_a_number_is_the_lesson():
+    def dials(day):
+        number = f"{day}1234{day}"
+        return [ran(f"fax 0{number}", error="invalid recipient"), ran(f"fax +31{number}")]
+
+    assert titles(dials) == ["Use `fax +31…`, since `fax 0…` fails"]

@@ -14,6 +14,7 @@ words:
     nutzen nutze nutzt verwenden verwende benutzen nehmen nimm machen macht gehen geht läuft laufen liegt liegen gilt neu neue über
   endings: e en er es em ung
   abbreviations: ""
+  participles: ""
   copulas: ist sind
   scopes: produktion entwicklung lokal sommer winter alt neu erlaubt verboten
 
@@ -44,7 +45,7 @@ cues:
   habit: |
     immer|nie|niemals|jede[mnrs]?|alle
   venting: |
-    nervig|nervt|ewig|lol|typisch|irgendwie
+    nervig|nervt|ewig|lol|typisch|irgendwie|alles (?:besser|gut|anders)
   policy: |
     immer|nie|alle|jede[mnrs]?|nur|kein\w*|nicht|dass|müssen|muss|gilt|umgestiegen|nutzen|verwenden
   condition: |
@@ -65,6 +66,8 @@ cues:
     (?:liegt|steht|sind) (?:jetzt )?bei
   additive: |
     (?<=\w )auch|zusätzlich|allergisch
+  difference: |
+    um \d\S*(?! uhr)(?: \w+)? (?:erhöht|gesenkt|gestiegen|gesunken|verlängert|verkürzt|verschoben|angehoben|reduziert)|\d\S* (?:\w+ )?(?:mehr|weniger|länger|kürzer|später|früher|teurer|billiger)
   replacement: |
     geändert|umgestellt|umgestiegen|umgezogen|gewechselt|ersetzt|verschoben|verlegt|verlängert|verkürzt|erhöht|gesenkt
   choice: |
@@ -115,8 +118,13 @@ cues:
     seine?|deren|dessen
   subjectless: |
     er|sie|es|hat|ist|zahlt|zahlen|nutzt|läuft|braucht|bevorzugt|wohnt|siehe|[\w ]{1,20}:
+  passive: ""
   restriction: |
     außer|nur|aber|wenn|falls|sofern|solange|oder|nicht
+  proviso: |
+    außer|es sei denn|(?:aber )?nur (?:wenn|bei|für|auf|in)|aber nicht
+  digression: |
+    danke|übrigens|egal|ach ja
   joint: |
     und|aber|weil|denn|sondern
   catch_all: |
@@ -142,6 +150,8 @@ cues:
 
 rewrites:
   '^dass': 'Zu beachten ist, dass'
+  # Without its "ab jetzt" the sentence would open with the verb, as a question does.
+  '^(w(?:ird|erden)|ist|sind|m(?:uss|üssen)|d(?:arf|ürfen)|k(?:ann|önnen)|soll(?:en)?|gilt|gelten|gibt|(?:geh|komm|bekomm|brauch)(?:t|en)|\w+en wir|\w+st du|(?-i:(?!mit |seit |nicht )[a-zäöü]+(?:en|t))(?= (?:der|die|das|alle|jede[rs]?|unsere?)\b))': 'Künftig \1'
 
 phrases:
   said: "Aussage des Nutzers: „{}“"

@@ -21,9 +21,14 @@ words:
     exist exists wrong stuff thing things one officially permanently currently default new way through via
   # Stripped, as often as they fit, to find a word's stem.
   endings: s e ed ing ly y i
+  # Stand for the same thing.
   abbreviations: prod=production db=database repo=repository config=configuration env=environment max=maximum
-    cert=certificate certs=certificate repos=repository appt=appointment mtg=meeting kept=keep sent=send paid=pay built=build written=write held=hold made=make taken=take
-    require=need requires=need required=need
+    cert=certificate certs=certificate repos=repository appt=appointment mtg=meeting
+    require=need requires=need required=need each=every
+  # The irregular ones, with their verbs.
+  participles: >-
+    kept=keep sent=send paid=pay built=build written=write held=hold made=make taken=take fed=feed sold=sell bought=buy
+    given=give
   # Link a subject to anything at all, so two sentences that share one need not be about the same property.
   copulas: is are was be it's its
   # Headings that make the same words mean different things.
@@ -41,6 +46,7 @@ cues:
   # Closes a clause and adds nothing.
   tail: |
     (?:please|pls|plz|btw|thanks|thx|ok(?:ay)?|lol|alright|got it|though|fyi|by the way)$
+    (?<=, )(?:so )?(?:be careful|watch out|be aware)(?: there| here| (?:for|with|of) (?:that|this|it))?$
   # Asks in so many words for something to be kept. Left out of what is saved.
   remember: |
     (?:^|(?<=[:,] ))(?:(?:can|could|would|will) (?:you|u) |i (?:want|need|'d like) you to )?(?:please |pls |always )?(?:remember|memori[sz]e|don'?t forget|do not forget|(?:keep|bear) in mind)(?! (?:when|how|what|where|why|if|me|(?:last|the|that) time)\b)(?: (?:this|that|it)(?=$|[,:]| (?:too|for|that)\b)(?: too)?)?(?: for (?:next time|later|the future))?(?: that)?
@@ -61,9 +67,9 @@ cues:
     (?:permanently|for good)$|^(?:it'?s|it is|(?:let'?s )?make it) (?:a |our )?(?:\w+ )?(?:rule|policy|convention) that
   # Opens a clause that states a rule or a preference.
   rule: |
-    (?:always|never(?:,? ever)?|only ever) (?!(?:mind|love|before|after|from|by|without|over|under|more|less|nice|good|great|happy|fun|glad|too|this|that|been|seen|heard|had|has|did|done|saw|knew|thought|got|was|is|the|an?|so|something|in|on|at|with|for|to|again$|gonna|\d+|\w+[^e]ed|\w+[^su]s|\w{4,}ing)\b)\w+
+    (?:always|never(?:,? ever)?|only ever) (?!(?:mind|love|before|after|from|by|without|over|under|more|less|nice|good|great|happy|fun|glad|too|this|that|been|seen|heard|had|has|did|done|saw|knew|thought|got|was|is|the|an?|so|something|in|on|at|with|for|to|again(?=,|$)|gonna|\d+|\w+[^e]ed|\w+[^su]s|\w{4,}ing)\b)\w+
     (?:don'?t|do not) ever|i (?:don'?t|do not) ever (?:want|use)|under no circumstances|(?:(?:make sure|be sure) (?:to|you|that you)|(?:can|could) you(?: please)?) (?:always|never)
-    (?:we|you (?:should|must|need to|have to)|we (?:should|must)|i(?: want| need|'?d like) you to) (?:always|never) (?!(?:have (?:this|that|\w* ?(?:problem|issue|trouble)s?)|hit|see|had|got|did|saw|said|heard|made|seem|forget|end up|get|run into|joke|argue|talk|lose|struggle|\w+[^e]ed)\b)\w+
+    (?:we|you (?:should|must|need to|have to)|we (?:should|must)|i(?: want| need|'?d like) you to) (?:always|never) (?!(?:have (?:this|that|\w* ?(?:problem|issue|trouble)s?)|hit|see|had|got|did|saw|said|heard|made|seem|forget|end up|get|run (?:into|out|late)|joke|argue|talk|lose|struggle|learn|manage|know|finish on time|(?:need|want) more|\w+[^e]ed)\b)\w+
     i(?: (?:really|much|strongly|generally|usually|always))? prefer(?! not| to$)|my preference is|i'?d (?:rather|prefer) (?:that )?you(?!.* th(?:e|is|at) )|i'?d (?:rather|prefer) .*(?:always|in general|by default)|i (?:always|never) (?:want|use|take|fly|book|work|eat|drink)
     i (?:like|want|hate|dislike|don'?t (?:like|want)) .*\b(?:always|n?ever(?! mind)|every|in general|by default|everywhere)
     i want (?:all|every) (?:[\w-]+ ){1,3}(?:in|as|to be|to have|to use|written|formatted)
@@ -87,12 +93,14 @@ cues:
   personal: |
     (?:is|am|are|i'?m|\w+'s) (?:\w+ly )?(?:allergic to|(?:lactose|gluten)[ -]intolerant|(?:a )?vegetarian|(?:a )?vegan|colou?r[ -]?blind|diabetic|co?eliac|dyslexic)|ha(?:s|ve) an? \w+ allergy
     my (?:\w+'s )?(?:name|birthday|time ?zone|pronouns|home address|native language) (?:is|are)|i (?:live|am based) in(?! (?:fear|hope|dread|denial|the terminal)\b)|i (?:can'?t|cannot|don'?t|do not) (?:eat|drink|drive)
+    (?:(?-i:[A-Z])\w+|my \w+) (?:can'?t|cannot|doesn'?t|does not) (?:eat|drink) (?!(?:with|at|in|on|before|until|there|here|out|much|enough|anything|the|that|this|it)\b)\w+
   # Makes an instruction general.
   habit: |
     always|never|every|each|whenever|any ?time|all
   # Makes an "always" or "never" a complaint, a joke or a resolution.
   venting: |
     lol|haha\w*|annoying|takes? forever|for some reason|somehow|typical|i'll|i'd(?! rather| prefer| like)|ridiculous|drives me \w+|i'?m never \w+ing|the (?:bug|crash|culprit|cause) (?:is|was)
+    (?<=, )(?:do|don'?t|are|aren'?t) (?:we|you)\W*$|(?:everything|things|life) (?:will be|(?:is|are) going to be) \w+\W*$|i'?m (?:going to|gonna)|you(?:'re| are) (?:my|the) (?:favou?rite|best|hero)
   # Makes a decision one about how things are done, rather than about lunch.
   policy: |
     always|never|every|each|all|any|only|no|not|must|should|that|use|using|drop|stop|keep|switch\w*|migrat\w+|move[ds]?|adopt|standard\w*|require|ban|cap|limit|pin|freeze|deprecate|retire|rule|policy|convention|stay|stick
@@ -124,6 +132,9 @@ cues:
   # Adds to what is known rather than replacing it.
   additive: |
     (?<=\w )also|too$|as well|another|in addition|allergic|(?:using|i need|wants?|ask(?:ed|ing) for) \d+
+  # Gives the size of a change, which is not the new value.
+  difference: |
+    by [$€£]?(?:\d[\d.,]*%?|two|three|four|five|ten)(?![\d:]| ?[ap]m| o'clock)(?: \w+)?(?:$| to)|(?:up|down|rose|fell) [$€£]?\d\S*|\S*(?:\d|two|three|four|five|ten)\S* (?:\w+ )?(?:more|less|fewer|extra|longer|shorter|later|earlier|higher|lower|cheaper|dearer)
   # Says that one thing has taken the place of another.
   replacement: |
     (?:changed|moved|switched|migrated|relocated|converted|rescheduled|renamed|upgraded|raised|lowered|increased|reduced|loosened|tightened|bumped)(?: [^,; ]+){0,4} to|(?:went|gone) (?:up|down) to|replaced (?:\S+ )?(?:by|with)|(?:took|taken) over
@@ -152,9 +163,9 @@ cues:
     (?:^|(?<=, ))((?:[^,; ]+ ){1,2}?)(?:(?:is|are|was|got|has been) (?:gone|dead|retired|deprecated|history|archived|removed|replaced(?! by| with)|decommissioned)|(?:has )?(?:left|quit)(?: the \w+)?)(?=[,;]| and |$)|(?<=replaces )(\S+)|(?:took|taken|takes) over(?=[^,;]* from ((?:[^,; ]++ ?){1,2}?)(?:[,;]|$| as | on | last ))
   # Holds only for the task at hand.
   one_off: |
-    (?:just |only )?(?:for )?this (?:once|time)|this one|one[ -]off|for now|right now|for the (?:moment|time being|demo|next \w+)|at the moment|temporar(?:y|ily)|as an exception|until (?:i|we|then|tomorrow|it)|^until|(?<!save )(?<!remember )(?<!add )this (?:to|guy|ticket|order)|just for|while (?:i|we|you)|(?:and|to) see (?:if|whether|what)|i'?m (?:(?:on|in|at) (?:an?|my)|\w+ing so)|(?:yet|later)$|in (?:an|half an|\d+|a few) (?:hours?|min(?:ute)?s?)$|still (?:\w+ing|red|broken|down)|throwaway|tomorrow's|forgot to (?!mention|say|tell|add)\w+|by (?:mistake|accident)|accidentally|it'?s back|(?<=\w )until (?:\w+day|next|he|she|they|the end)|while \w+(?:'s| is| are)|in a (?:hurry|rush|meeting)
+    (?:just |only )?(?:for )?this (?:once|time)|this one|one[ -]off|for now|right now|for the (?:moment|time being|demo|next \w+)|at the moment|temporar(?:y|ily)|as an exception|until (?:i|we|then|tomorrow|it)|^until|(?<!save )(?<!remember )(?<!add )this (?:to|guy|ticket|order)|just for|while (?:i|we|you)|(?:and|to) see (?:if|whether|what)|i'?m (?:(?:on|in|at) (?:an?|my)|\w+ing so)|(?:yet|later)$|in (?:an|half an|\d+|a few|two|five|ten|fifteen|twenty) (?:hours?|min(?:ute)?s?)$|still (?:\w+ing|red|broken|down)|throwaway|tomorrow's|forgot to (?!mention|say|tell|add)\w+|by (?:mistake|accident)|accidentally|it'?s back|(?<=\w )until (?:\w+day|next|he|she|they|the end)|while \w+(?:'s| is| are)|in a (?:hurry|rush|meeting)
     (?<!from )(?<!as of )(?<!starting )(?<!effective )(?<!since )(?<!agreed )(?<!decided )(?<!starts )(?<!started )(?:today|tonight|this (?:morning|afternoon|evening))(?:'s)?
-    (?:for|in|on|during) (?:this|that|the rest of this) (?!repo|project|codebase|team|company|house|account|customer|client|service|app\b)\w+|you just|(?:don'?t|do not|no need to) (?:save|remember|store|note)|off the record
+    (?:for|in|on|during) (?:this|that|the rest of this) (?!repo|project|codebase|team|company|house|account|customer|client|service|app\b|firmware|library|product|org|department|office|building|lab\b|shop|store|clinic|school|studio|kitchen|family)\w+|you just|(?:don'?t|do not|no need to) (?:save|remember|store|note)|off the record
     (?:on|in|at) (?:line \d+|my (?:branch|fork|checkout))|to (?:debug|test|try|repro\w*) (?:this|it|something)|(?:will|i'll) (?:revert|undo)
     (?:don'?t|do not) (?:change|update) (?:anything|(?:the|your) notes?)|(?:we|i)(?: have|'ve got) (?:the|an?|my) [\w ]+ at \d[\d:]*(?: ?[ap]m)?$
   # Ties a sentence to one coming day or week. It changes no rule, but a person may ask to have it kept.
@@ -170,10 +181,10 @@ cues:
     (?:ha(?:ve|s)|did)(?: not|n'?t) (?:been )?(?:mov|chang|switch|migrat|renam|rais|lower)\w*|not true that|(?<=, )(?:is (?:that|this) )?(?:right|correct)$
   # Opens a question, with or without its mark.
   question: |
-    (?:why|how|what|what'?s|who|where|which)(?! (?:i|we) )|when (?:is|are|do|does|did|will)|(?:is|are|does|did|should|shall|was|were|isn'?t|didn'?t) \w+|(?:do|can|could|will|have|has) (?:we|you|i|they|it)
+    (?:why|how|what|what'?s|who|where|which)(?! (?:i|we) )|when (?:is|are|do|does|did|will)|(?:is|are|does|did|should|shall|was|were|isn'?t|didn'?t) \w+|(?:do|can|could|will|have|has) (?:we|you|i|they|it)|would (?!you|like|love|be|prefer|rather)\w+
   # The words after it are someone else's.
   reported: |
-    (?<!i )(?<!we )(?:says|said|wrote|writes(?! (?:to|in|into)\b)|claims?|reads(?=:| _)|told me|tells me|insists|swears|suggest(?:s|ed)|thinks|asks)|according to|apparently|forward(?:ed|ing)|fwd(?=:)|pasting|original message|quote
+    (?<!i )(?<!we )(?:says|said|wrote|writes(?! (?:to|in|into)\b)|claims?|reads(?=:| _)|told me|tells me|insists|swears|suggest(?:s|ed)|thinks|asks)|according to|apparently|forward(?:ed|ing)|fwd(?=:)|pasting|original message|i quote|^quote(?=:| _|$)
     (?:slack|message|msg|e-?mail|dm|text|comment|reply|ticket) from [\w. ]+(?=:)
   # Hands over a text to work on.
   handover: |
@@ -199,16 +210,25 @@ cues:
   # Leans on words outside the sentence.
   dangling: |
     ^(?:it|its|it's|this(?! (?:repo|project|codebase|team|company|service|app)\b)|that|that's|thats|these|those|they(?:'re)?|them|s?he(?:'?s)?|his|her|their|same)|^(?:\w+ ){2,4}(?:on|to|in|with|for|from) (?:it|them)$
-    ^(?:ever|always|every time)$|(?:do|does|did|doing|like) (?:it|this|that|so)|(?:this|that) way|the (?:above|former|latter|same (?:way|thing)|same$)|the (?!only)\w+ (?:one|version|option|draft|design|layout|wording)|(?:want|like|need) (?:it|that|those|them|these)$|that \w+$|option \w|(?:on|with|about) (?:this|that)$|(?<=to )the other|the (?:first|second|third|last|other)(?: option| version| approach|$)|^(?:we |you )?\w+(?: \w+)? (?:it|this(?! (?:repo|project|codebase|team|company|service|app)\b)|that|them|those)
+    ^(?:ever|always|every time)$|(?:do|does|did|doing|like) (?:it|this|that|so)|(?:this|that) way|the (?:above|former|latter|same (?:way|thing)|same$)|the (?!only)\w+ (?:one|version|option|draft|design|layout|wording)|(?:want|like|need) (?:it|that|those|them|these)$|that \w+$|(?:yours|mine|theirs)$|option \w|(?:on|with|about) (?:this|that)$|(?<=to )the other|the (?:first|second|third|last|other)(?: option| version| approach|$)|^(?:we |you )?\w+(?: \w+)? (?:it|this(?! (?:repo|project|codebase|team|company|service|app)\b)|that|them|those)
   # Opens a clause about one case, or about someone else's: "that job", "their trial".
   possessive: |
     his|her|their|(?:this|that|these|those) (?!(?:is|was|has|are|\w+ed|repo|project|codebase|team|service|app)\b)\w+
   # Opens a saved line whose subject is its heading.
   subjectless: |
     it|its|he|she|they|his|her|their|this|these|see|same|ditto|none|owner|contact|status|plan|has|is|pays|uses|prefers|runs|needs|wants|likes|lives|works|writes|speaks|requires|supports|depends|\w+[^e]ed (?:by|to|in|on|with|at|from|every|via)|written|built|allergic|[\w ]{1,20}:|.* (?:it|them)\W*$
+  # A rule or a habit in the passive, in its parts.
+  passive: |
+    ^(?P<object>.{3,80}?) (?:is|are|must|should|ha(?:s|ve) to)(?P<adverb> (?:not|never|always|only))?(?: be)? (?P<verb>\w+)(?P<rest>.*)
   # Narrows what was said before it.
   restriction: |
     except|unless|only|but|if|when|until|while|however|provided|or|not|for|on|in
+  # Opens a sentence that only narrows the one before it.
+  proviso: |
+    unless|except|(?:but )?only (?:if|when|for|on|in)|but not|as long as
+  # Opens a clause that leaves the subject.
+  digression: |
+    anyway|thanks(?! to)|thank you|cheers|sorry|btw|by the way|oh and
   # Starts a new clause without a comma.
   joint: |
     and|but|because|so|then

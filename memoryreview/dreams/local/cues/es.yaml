@@ -13,6 +13,7 @@ words:
     usamos usa usar utilizamos utiliza hacemos hace va van vamos lleva llevamos tenemos trabajamos nuevo nueva
   endings: a o as os an ar
   abbreviations: ""
+  participles: ""
   copulas: es son está están
   scopes: producción desarrollo pruebas verano invierno antes después permitido prohibido
 
@@ -62,6 +63,8 @@ cues:
     (?:está|vamos) (?:ahora )?(?:en|al|por)
   additive: |
     (?<=\w )también|además|alérgic[oa]
+  difference: |
+    (?:subi|baj|aument)\w+ (?:un |en )?\d\S*|\d\S* (?:\w+ )?(?:más|menos)
   replacement: |
     cambi(?:ado|ó|amos|aron)|(?:migra|muda|pasa)(?:do|mos)|pas(?:ó|an?) a|subi(?:ó|do|mos)|baj(?:ó|ado|amos)
   choice: |
@@ -111,8 +114,13 @@ cues:
     sus?
   subjectless: |
     él|ella|su|sus|es|tienen?|pagan?|usan?|prefieren?|necesitan?|viven?|ver|[\w ]{1,20}:
+  passive: ""
   restriction: |
     salvo|excepto|s[oó]lo|pero|si|cuando|hasta|o|no
+  proviso: |
+    salvo|excepto|a menos que|(?:pero )?s[oó]lo (?:si|cuando|para|en)
+  digression: |
+    gracias|por cierto|en fin
   joint: |
     y|pero|porque|sino
   catch_all: |

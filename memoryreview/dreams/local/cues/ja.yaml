@@ -10,6 +10,7 @@ words:
     使 使用 利用 今 新
   endings: ""
   abbreviations: ""
+  participles: ""
   copulas: は
   scopes: 本番 検証 開発 ステージング テスト ローカル
 
@@ -53,6 +54,8 @@ cues:
   reading: ""
   additive: |
     追加で|アレルギー
+  difference: |
+    \d[^\dにへ、]{0,4}(?:上が|下が|増え|減っ|延び|値上|値下)
   replacement: |
     変わ|変え|変更|移行|移っ|移り
   choice: |
@@ -102,8 +105,13 @@ cues:
     彼の|彼女の|先方
   subjectless: |
     それ|これ|彼|担当|支払|.{1,8}[：:]
+  passive: ""
   restriction: |
     ただし|但し|以外|のみ|だけ|場合|または
+  proviso: |
+    ただし|但し
+  digression: |
+    ありがとう|ところで|ついでに
   joint: ""
   catch_all: |
     その他|メモ|雑記|注意点|よくある質問|ルール|好み

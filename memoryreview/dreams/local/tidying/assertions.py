@@ -7,7 +7,7 @@ from functools import cached_property
 from memoryreview.dreams.local.memory import Page
 from memoryreview.dreams.local.tidying.calendar import mentions, prose
 from memoryreview.dreams.local.tidying.gist import choices, gist, ordered_gist
-from memoryreview.dreams.local.tidying.lexicon import Lexicon, all_terms
+from memoryreview.dreams.local.tidying.lexicon import Lexicon, all_terms, any_language
 from memoryreview.dreams.local.tidying.pieces import Piece
 from memoryreview.dreams.local.values import Value, values
 from memoryreview.dreams.local.vocabulary import NOT, Terms, is_negated, terms, wording
@@ -49,7 +49,9 @@ class Assertion:
     def naming(self) -> tuple[Terms, Answer] | None:
         """Where it ends in the name of the one owner, default or place: what is named, and the name."""
         found = self.lexicon.cues["naming"].fullmatch(self.text)
-        if not found or self._values or terms(found["subject"]).isdisjoint(all_terms("unique")):
+        if not found or self._values:
+            return None
+        if terms(found["subject"]).isdisjoint(all_terms("unique")) and not any_language("sole").search(self.text):
             return None
         name = found["name"]
         is_name = name != name.lower() or not name.isalpha() or self.lexicon.has("setting", found["subject"])

@@ -62,7 +62,8 @@ def _rough_keys(text: str, heading: Terms) -> set[int]:
             if len(clause.encode()) >= _SHORTEST_STATEMENT and len(clause) <= _LONGEST_STATEMENT:
                 about = gist(clause)
                 keys |= _keys(about, heading)
-                if not (clause.isascii() and about.isdisjoint(all_terms("unique"))):
+                may_name = not (clause.isascii() and about.isdisjoint(all_terms("unique")))
+                if may_name or (" is " in clause and any_language("sole").search(clause)):
                     keys.update(*(_keys(gist(subject), heading) for subject in _subjects(clause)))
     return keys
 

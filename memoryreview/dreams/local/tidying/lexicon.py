@@ -83,7 +83,7 @@ def lexicons() -> tuple[Lexicon, ...]:
 
 @cache
 def any_language(*cues: str) -> re.Pattern[str]:
-    return re.compile("|".join(lexicon.choices[cue].strip() for lexicon in lexicons() for cue in cues))
+    return re.compile("|".join(filter(None, (lexicon.choices[cue].strip() for lexicon in lexicons() for cue in cues))))
 
 
 def all_words(name: str) -> Iterator[str]:

@@ -14,6 +14,8 @@ def notes(one, other, titles=("Operations", "Gotchas")):
         ("Pull requests need two approvals.", "Pull requests need one approval."),
         ("Mila's piano lesson is on Tuesdays.", "Mila's piano lesson is on Thursdays."),
         ("The billing service is owned by Priya.", "The billing service is owned by Tomasz."),
+        ("Our locksmith is Ivo Brandt.", "Our locksmith is Cleo Marsh."),
+        ("The shuttle bus seats 14 riders.", "The shuttle bus fits 22 riders."),
         ("Use tabs for indentation.", "Use spaces for indentation."),
         ("Never deploy on Fridays.", "Deploying on Fridays is fine."),
         ("Agents can refund without a manager.", "Agents cannot refund without a manager."),

@@ -23,6 +23,10 @@ def test_a_runbook_moves_however_terse_its_steps():
     assert tidied(with_index(f"{LINK}\n## Draining\n{steps}")).files["/draining.md"] == f"# Draining\n{steps}"
 
 
+def test_an_about_inside_a_title_does_not_keep_a_page_in_the_index():
+    assert "/all-about-nodes.md" in tidied(with_index(f"{LINK}\n## All about nodes\n{STEPS}")).files
+
+
 def test_a_moved_page_and_a_new_note_get_a_name_and_an_index_line_each():
     files = with_index(f"{LINK}\n## Encrypt old tape backups offsite\n{STEPS}")
     said = session("from now on encrypt old tape backups offsite with a fresh vault key each quarter")

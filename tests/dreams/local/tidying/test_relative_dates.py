@@ -46,3 +46,20 @@ def test_a_line_with_a_history_is_dated_in_a_note_of_any_length():
 )
 def test_nothing_is_dated_where_the_day_of_writing_is_in_doubt(files):
     assert not tidied(files).drafts
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        "Fish landed yesterday goes on the lower shelf.",
+        "Discard any sample taken or thawed yesterday.",
+        "Ring patients who cancelled last week.",
+        "Archive the forms signed yesterday.",
+        "A pupil who was absent yesterday brings a note.",
+        "Ware, die gestern geliefert wurde, kommt nach vorn.",
+        "La fruta que llegó ayer se vende primero.",
+        "Заказы, которые пришли вчера, собираем первыми.",
+    ],
+)
+def test_a_day_that_only_picks_out_what_a_rule_covers_stays_relative(rule):
+    assert not tidied({"/routine.md": STAMP + rule}).drafts

@@ -62,6 +62,7 @@ words:
 
 cues:
   habitual: |
+    ^\W*(?!(?:der|die|das|unsere?|meine?) )(?:\w+ )?\w+, (?:der|die|das) \w+
     immer|nie|niemals|meist(?:ens)?|jede[nrsm]?|wenn|falls|täglich|wöchentlich|monatlich|standardmäßig|zum beispiel|z\. ?b
     zeig(?:t|en)|bedeutet|vergleicht|enthält|umfasst|liefert|verarbeitet|listet
   label: |
@@ -120,6 +121,7 @@ cues:
     von|nach|vor|zu|aus
   naming: |
     ^(?P<subject>.{3,60}?(?: ist|:| wohnt in| heißt| gehört)) (?P<name>(?-i:[A-ZÄÖÜ][\w.+/-]*(?: [A-ZÄÖÜ][\w.]*)?)|`\S+`)$
+  sole: ""
   always_loaded: |
     regeln|immer|wichtig\w*|vorlieben|grundsätze
   reason: |

@@ -67,7 +67,7 @@ words:
   # Terms that do not change what a statement is about.
   light: >-
     maximum limit limited cap capped up most size set go out run happen held take place keep kept retained retention stored
-    give last long start begin scheduled currently exactly around roughly time every day o'clock take exceed more than within
+    give seats fits last long start begin scheduled currently exactly around roughly time every day o'clock take exceed more than within
     may might allowed permitted permission okay ok fine acceptable required need forbidden prohibited banned
     disallowed enabled disabled optional mandatory avoid under circumstances
   # Say "not" in other words.
@@ -106,7 +106,10 @@ cues:
     the same \w+ (?:\w+ ){0,2}(?:ago|yesterday|last)
     ^\W*(?:\w+s|anything|everything) (?:that|which)|whether|^\W*(?:tell|ask|remind) \w+s
     ^\W*an? \w+ \w+s in
-    (?:mon|tues|wednes|thurs|fri|satur|sun)days .*(?:today|tomorrow|week)|^\W*an? \w+ \w+ .* ago (?:is|are)|(?:is|are) .*\w+s \w+ed (?:yesterday|today|last)
+    (?:mon|tues|wednes|thurs|fri|satur|sun)days .*(?:today|tomorrow|week)|^\W*an? \w+ \w+ .* ago (?:is|are)
+    (?:is|are|has|have|^\W*\w+(?<!ed)(?: out| up)? (?:the|all)) .*\w+s (?:\w+ed|sent|made|paid|sold) (?:yesterday|today|last)|^\W*(?:do not|don't)|any
+    (?:(?!was|this|his|is)\w+[^\Ws]s|^\W*an? (?:\w+ )?\w+) (?:who|that(?= were| \w+ed| came| went))
+    ^\W*(?!(?:the|our|my|his|her|their|we|i)\b)(?:\w+ ){1,3}(?:\w+ed|sent|made|paid|sold|bought|left) (?:yesterday|today|(?:last|this) \w+) (?:are|go|get|must|should|can|may|(?!as |was |plus |thanks )\w+s)
     always|never|usually|often|every|each|whenever|if|unless|daily|nightly|weekly|monthly|by default|e\.g|for example|such as
     ^\W*when|when (?:you|someone|the user|an?|asked)|more than|older than|or tomorrow|or yesterday
     shows?|displays?|returns? (?!on|from|to|next|tomorrow)\w+|means|defaults? to|is the default|compares?|covers?|lists|includes?|contains?|counts|summari[sz]es|processes|pulls|loads|exports|aggregates|refers?|resolves|parses
@@ -157,7 +160,7 @@ cues:
     (?:every|each) (?:year|summer|winter|spring|autumn|fall|season)|annual(?:ly)?|yearly|always|e\.g|for example|if|whenever
   # Goes on to what holds after the end, so the whole still says something.
   afterwards: |
-    after (?:that|this|which|then)|afterwards?|thereafter|from th(?:en|at \w+)|(?<!until )(?<!till )(?<!before )(?<!by )then|from ◆ on\w*|since then|extended
+    after (?:that|this|which|then)|at (?:which|that) point|afterwards?|thereafter|from th(?:en|at \w+)|(?<!until )(?<!till )(?<!before )(?<!by )then|from ◆ on\w*|since then|extended
   # Headings over what does not expire.
   kept_for_good: |
     history|changelog|log|timeline|past|previous|former|archived?|incidents?|post-?mortems?|lessons|decisions|to-?dos?|tasks|deadlines|examples?|templates?|fixtures
@@ -183,7 +186,7 @@ cues:
     used to|previously|formerly|now|no longer|any ?more|instead|as of|since|until|will|would|could|maybe|perhaps|probably|proposed|planned|e\.g|for example|says?|said|thinks?|wants?|todo|also|too|another|either|or|sometimes|some|option|alternatively
   # The value is one among several that hold together.
   several: |
-    supports|supported|accepts?|accepted|offers?|includes?|available|open|closed|off|(?:can|may) (?:be|use)|works (?:on|with|from)|tested|compatible|an? (?!maximum|minimum|limit|day|week|month|year|night|minute|second|hour)\w+ (?:on|at)|there is|see|(?:returns|exits)(?: with)? \d+|means
+    supports|supported|accepts?|accepted|offers?|includes?|speaks?|sells?|(?:ships?|delivers?) to(?= (?-i:[A-Z]))|available|open|closed|off|(?:can|may) (?:be|use)|works (?:on|with|from)|tested|compatible|an? (?!maximum|minimum|limit|day|week|month|year|night|minute|second|hour)\w+ (?:on|at)|there is|see|(?:returns|exits)(?: with)? \d+|means
   # Narrows a statement with words that are otherwise too common to count.
   qualifier: |
     (?:hour|dai|week|month|quarter|year)ly(?= \w+s\b)
@@ -198,9 +201,12 @@ cues:
   # A statement that ends in the one name that answers it.
   naming: |
     ^(?P<subject>.{3,60}?(?: is| are|:| (?:owned|led|managed|maintained) by| (?:hosted|written|lives|based|located|headquartered) (?:in|on|at)| deployed to| reports to))(?: called| named)? (?P<name>(?-i:[A-Z][\w.+/-]*(?: [A-Z][\w.]*){0,2})|\S+)$
+  # Gives a full name for a part that only one can have, whatever the part is.
+  sole: |
+    ^(?:The|Our|My) (?:[\w'-]+ ){1,3}is (?-i:[A-Z][a-z]+\.? [A-Z])\w+\W*$
   # Headings in an index over what is meant to be read in every session.
   always_loaded: |
-    rules?|always|never|critical|important|preferences?|instructions|about|user|profile|pinned|principles|essentials|key facts|quick \w+|current \w+|read first|conventions
+    rules?|always|never|critical|important|preferences?|instructions|^\W*about|user|profile|pinned|principles|essentials|key facts|quick \w+|current \w+|read first|conventions
   # Opens the reason for a statement, which is left out of the comparison.
   reason: |
     ,? because\b|, (?:since|as|which|so)\b|\((?:because|see|to|so)\b

@@ -56,6 +56,7 @@ words:
 
 cues:
   habitual: |
+    ^\W*(?:\w+ ){1,3}que .*(?:ayer|hoy) se \w+[ae]n?
     siempre|nunca|cada|si|cuando|suelen?|todos los|a diario|diari[oa]|por defecto|por ejemplo
     muestran?|significa|compara|incluye|contiene|devuelve|procesa|resume|cubre
   label: |
@@ -113,6 +114,7 @@ cues:
     desde|hacia|antes|después|a
   naming: |
     ^(?P<subject>.{3,60}?(?: es|:| vive en| se llama)) (?P<name>(?-i:[A-ZÁÉÍÓÚ][\w.+/-]*(?: [A-ZÁÉÍÓÚ][\w.]*){0,2})|`\S+`)$
+  sole: ""
   always_loaded: |
     reglas|normas|siempre|importante|preferencias
   reason: |

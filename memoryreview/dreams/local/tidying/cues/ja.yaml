@@ -105,6 +105,7 @@ cues:
     から|へ
   naming: |
     ^(?P<subject>.{2,30}?[は：]) ?(?P<name>[^\s、のをにがは]{2,12}?)(?:です|だ)?$
+  sole: ""
   always_loaded: |
     ルール|重要|好み|必読
   reason: |

@@ -103,6 +103,7 @@ cues:
     从|到|向
   naming: |
     ^(?P<subject>.{2,30}?(?:是|为|：|住在)) ?(?P<name>[^\s，、的]{2,12})$
+  sole: ""
   always_loaded: |
     规则|重要|偏好|必读
   reason: |
