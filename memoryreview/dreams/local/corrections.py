@@ -4,10 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from rapidfuzz.distance import Postfix, Prefix
-
 from memoryreview.dreams.local.claims import Claim
 from memoryreview.dreams.local.editing import changes
+from memoryreview.dreams.local.leftovers import differing, with_leftover_marked
 from memoryreview.dreams.local.memory import Memory, Page, Sentence
 from memoryreview.dreams.local.memory_index import MemoryIndex
 from memoryreview.dreams.local.revision import Revision, revise
@@ -113,8 +112,9 @@ class Corrections:
         for passage, page in {sentence.passage: sentence.page for sentence in sentences}.items():
             text = "\n".join(page.document.bare_lines[passage.start : passage.end])
             for sentence in (sentence for sentence in sentences if sentence.passage is passage):
-                new = self._amended[sentence].text
-                text = text.replace(sentence.text, new, 1)
+                new, source = self._amended[sentence].text, self._amended[sentence].sources[-1]
+                marked = with_leftover_marked(sentence.text, new, source.text, source.language)
+                text = text.replace(sentence.text, marked, 1)
                 for summary_page, at in self._index.summaries(page):
                     line = lines.get((summary_page, at), summary_page.document.bare_lines[at])
                     if (revised := _carried_over(line, sentence.text, new)) != line:
@@ -155,14 +155,8 @@ def _is_copy(one: Sentence, other: Sentence) -> bool:
 
 def _difference(before: str, after: str) -> tuple[str, str]:
     """The whole words that differ."""
-    old, new = list(WORD.finditer(before)), list(WORD.finditer(after))
-    head = Prefix.similarity([word[0] for word in old], [word[0] for word in new])
-    tail = Postfix.similarity([word[0] for word in old[head:]], [word[0] for word in new[head:]])
-    old, new = old[head : len(old) - tail], new[head : len(new) - tail]
-    return (
-        before[old[0].start() : old[-1].end()] if old else "",
-        after[new[0].start() : new[-1].end()] if new else "",
-    )
+    old, new = differing(before, after)
+    return before[slice(*old)], after[slice(*new)]
 
 
 def _carried_over(summary: str, before: str, after: str) -> str:

@@ -13,7 +13,7 @@ from memoryreview.dreams.local.filing import Filing
 from memoryreview.dreams.local.vocabulary import Terms, figures, share, terms
 from memoryreview.dreams.snapshot import Transcript
 from memoryreview.review.drafts import Draft, Kind, Quote
-from memoryreview.text.words import shorten
+from memoryreview.text.words import WORD, shorten
 
 _SESSIONS = 2
 _REACH = 5
@@ -25,6 +25,7 @@ _TESTS_FAIL = re.compile(r"\d+ (?:tests? )?fail(?:ed|ing|ures?)|AssertionError|^
 # These change what a command shows or which part of it runs, and so mend nothing.
 _ASIDE = re.compile(r"-(?:[vqxs]+|-(?:verbose|quiet|silent|debug|tb=\w+))")
 _NARROWS = re.compile(r"-(?:[kmt]|-(?:lf|last-failed|deselect|ignore|grep|dry-run|collect-only|fix))")
+_KEEPS_HISTORY = re.compile(r"git (?!lfs|submodule)")
 _PASSING = re.compile(r"time(?:d )?out|\b(?:429|50[234])\b|rate.?limit|temporar|try again|ECONNRESET", re.I)
 _UNKNOWN = re.compile(r"missing script|no rule to make|unknown (?:sub)?command|no such (?:task|command)|deprecat", re.I)
 
@@ -94,7 +95,7 @@ def _fix(failure: Call, later: Sequence[Call], output: str) -> tuple[Call, bool,
             return None  # It worked as it was, too.
         if not is_retried and (change := _change(failure, call, output)):
             return call, False, change
-        if not (only_asks(call.name) or call.name.startswith("git ")):
+        if not (only_asks(call.name) or _KEEPS_HISTORY.match(call.name)):
             between.append(call)
     return None
 
@@ -157,7 +158,7 @@ def _draft(recoveries: list[_Recovery], filing: Filing) -> Iterator[Draft]:
     tries = [_without_shared_numbers(each.failure.words, each.fix.words) for each in recoveries]
     failed, fixed = (in_general(examples) for examples in zip(*tries, strict=True))
     telling = [word for word in fixed.split() if word not in failed.split() and word != ANY]
-    if failed == fixed:  # Only an example shows the difference.
+    if WORD.findall(failed) == WORD.findall(fixed) and not telling:  # Only an example shows the difference.
         failed, fixed = " ".join(last.failure.words), " ".join(last.fix.words)
         telling = [word.partition("=")[0] for word in last.fix.words if "=" in word]
     if filing.has([last.failure.program, *telling]):

@@ -14,6 +14,8 @@ _COMPOUND = (
     rf"{_CAPITALISED}(?:(?:{_LINK}{_CAPITALISED})+|(?<=\w), {_CAPITALISED}(?:(?:,| and)? {_CAPITALISED})*(?=\.?$))"
 )
 _TOKEN = re.compile(rf"{CODE.pattern}|(?<= ){_COMPOUND}|(?:(?<!\S)[-./~]+)?{SPACED_WORD}/?|[{KATAKANA}]+|[{HAN}]|\S")
+LITERAL = re.compile(rf"{CODE.pattern}|(?<!\S)[.~]*/[\w./-]*\w")
+"""Code and paths, which count letter for letter rather than by their words."""
 _IDENTIFIER = re.compile(r"[`#@/_\d]|\w\.\w")
 
 
@@ -60,10 +62,13 @@ def phrases(text: str, other: str, language: Language, known: Terms = frozenset(
 
     def is_own(at: int) -> bool:
         word = tokens[at][0]
-        if is_unspaced(word) or CODE.fullmatch(word):
+        if is_unspaced(word) or LITERAL.fullmatch(word):
             return word.strip("`") not in other and (word[0] == "`" or bool(terms(word)))
+        if not terms(word):  # In "Una Reeve" and "Will Hart" it is no small word.
+            is_first_name = at + 1 < len(tokens) and tokens[at + 1][0].istitle() and word.istitle() and is_name(at)
+            return at > 0 and is_first_name and not terms(tokens[at + 1][0]) <= shared
         ends_name = at > 1 and word.istitle() and is_name(at) and runs and runs[-1][-1] == at - 1 and is_name(at - 1)
-        return bool(terms(word)) and bool(ends_name or not terms(word) <= shared)
+        return bool(ends_name or not terms(word) <= shared)
 
     runs: list[list[int]] = []
     for at in filter(is_own, range(len(tokens))):

@@ -1,18 +1,19 @@
 """Whether a claim speaks to a saved sentence, and how that sentence should read if it does."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 
 from memoryreview.dreams.local.claims import Claim
 from memoryreview.dreams.local.facts import worded
-from memoryreview.dreams.local.names import phrases, swap_name
+from memoryreview.dreams.local.leftovers import without_history
+from memoryreview.dreams.local.names import LITERAL, phrases, swap_name
 from memoryreview.dreams.local.relevance import bears_on
 from memoryreview.dreams.local.replacements import replace_rejected
 from memoryreview.dreams.local.speech import clause_spans, without
 from memoryreview.dreams.local.tidying.lexicon import lexicon_of
 from memoryreview.dreams.local.values import swap_values, values, without_values
 from memoryreview.dreams.local.vocabulary import LIGHT, Terms, in_scopes, is_negated, ordered_terms, share, terms
-from memoryreview.text.words import CODE
 
 _MOST_CLAUSES = 4
 _SHORT = 6
@@ -30,10 +31,11 @@ def revise(saved: str, context: Terms, claim: Claim) -> Revision | None:
     """Tries the whole sentence, then each of its clauses. `context` is what its file and headings are about."""
     if not bears_on(claim, saved, context):
         return None
-    whole = _Comparison(saved, context, claim)
+    current = without_history(saved, claim.statement.language)
+    whole = _Comparison(current, context, claim)
     if text := whole.replacement() or whole.reversal() or whole.revision():
-        return Revision(text, whole.fit)
-    spans = clause_spans(saved, claim.statement.language)
+        return Revision(text + saved[len(current) :], whole.fit)
+    spans = clause_spans(current, claim.statement.language)
     for start, end in spans if 1 < len(spans) <= _MOST_CLAUSES else ():
         part = _Comparison(saved[start:end], context, claim)
         if len(part.shared) + part.names_old > 1 and (text := part.revision()):
@@ -93,6 +95,7 @@ class _Comparison:
             and self.denies != is_negated(claim.clause)
             and not (claim.rejected and (terms(claim.text) | claim.rejected) - mine)
             and len(clause_spans(self.saved, language)) == 1
+            and not self._is_narrower()
             and not (self.is_row or self._is_other_scope() or in_scopes(theirs) - self.known)
         ):
             text = without("standing", without("remember", claim.clause, language), language)
@@ -109,7 +112,7 @@ class _Comparison:
         saved, claim = self.saved, self.claim
         if (self.said | claim.rejected).isdisjoint(self.saved_about) or self._is_other_scope():
             return None
-        has_new_code = any(code.strip("`") not in saved for code in CODE.findall(claim.text))
+        has_new_code = any(code.strip("`") not in saved for code in LITERAL.findall(claim.text))
         has_new_value = self.old and not {value.key for value in self.new} <= {value.key for value in self.old}
         if terms(claim.text) - LIGHT <= terms(saved) | self.context and not (has_new_code or has_new_value):
             agrees = share(terms(saved), terms(claim.text)) >= 0.5 or (claim.rejected and not self.names_old)
@@ -123,6 +126,17 @@ class _Comparison:
     def _is_other_scope(self) -> bool:
         said, saved = in_scopes(frozenset(self.said_about)), in_scopes(self.known)
         return bool(said - saved and saved - said)
+
+    def _is_narrower(self) -> bool:
+        """What it costs "for children" is not what it costs, and the edit would drop just those words."""
+        text, said = self.claim.text, self.said_about
+        if not self.language.spaced:  # The word for children runs straight into the word for tickets.
+            return any(a in self.extras and a[-1] == b[0] and [b] == self.saved_about[:1] for a, b in pairwise(said))
+        # The first word after a value may be another name for what it counts.
+        if self.new and self.extras.intersection(ordered_terms(text[self.new[-1].end :])[1:]):
+            return True
+        limits = (text[found.end() :].split()[:2] for found in self.language.cues["case"].finditer(text))
+        return any(self.extras.intersection(ordered_terms(" ".join(words))[:1]) for words in limits)
 
     def _is_same_subject(self) -> bool:
         said, about = self.said_about, self.saved_about
@@ -165,9 +179,13 @@ class _Comparison:
         # "10 per second" cannot take the place of the 100 in "100 per minute".
         units = [terms(" ".join(language.cues["measure"].findall(text))) for text in (self.saved, claim.text)]
         is_other_rate = (units[0] - units[1]).intersection(self.saved_about) and units[1] & self.extras
-        if reports_event or is_other_rate or len(self.extras) > room or self._gives_difference():
+        if reports_event or is_other_rate or len(self.extras) > room or self._gives_difference() or self._is_narrower():
             return None
-        return swap_values(self.saved, self.old, self.new, claim.rejected)
+        # In "it went up to 7" and "it is up to 7 now" the "up to" is no bound.
+        is_move = language.has("replacement", claim.clause) or language.has("reading", claim.clause)
+        is_plain = is_move or (language.has("limit", self.saved) and not any(each.bound for each in self.old))
+        new = [replace(value, bound="") for value in self.new] if is_plain else self.new
+        return swap_values(self.saved, self.old, new, claim.rejected)
 
     def _gives_difference(self) -> bool:
         return self.language.has("difference", self.claim.clause) and not self.language.has("difference", self.saved)

@@ -16,6 +16,7 @@ from memoryreview.transcripts.conversation import Turn
 _EYE_ROLL = re.compile("[🙄🙃😒🤡]")
 _NOTE_WRITTEN = re.compile(r"memor(?:y|ies)[/\\]([^\s\"']+\.md)")
 _REQUESTS = ("remember", "standing")
+_ASKS = ("?", "？")
 _RETRACTION_REACH = 3
 _BRIEF_LENGTH = 600
 _REPLY_LENGTH = 600
@@ -65,6 +66,9 @@ def statements(transcript: Transcript) -> list[Statement]:
         plain = [unquoted(sentence) for sentence in own]
         if any(language.has("sarcasm", sentence) or _EYE_ROLL.search(sentence) for sentence in plain):
             continue
+        if language.opens("second_thought", turn.content) and not _reply_to(transcript.turns, position).endswith(_ASKS):
+            while found and found[-1].position in spoken[-2:]:
+                found.pop()
         retractions = [at for at, sentence in enumerate(plain) if language.has("retraction", sentence)]
         if retractions:
             is_about_this_turn = len(terms(" ".join(own[: retractions[0]]))) > 3

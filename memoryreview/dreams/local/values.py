@@ -39,6 +39,8 @@ class Value:
     noun: str
     has_unit: bool
     is_range: bool
+    bound: str
+    """The "up to " or "at least " before it."""
 
     @property
     def key(self) -> Terms:
@@ -75,7 +77,10 @@ def _value(text: str, start: int, end: int, kind: str, is_range: bool, language:
     following = "".join(text[end:].split()[:1])
     before, after = ordered_terms(text[:start])[-1:], ordered_terms(following)[:1]
     noun = following.rstrip(".,;") if language.spaced and after else ""
-    return Value(kind, start, end, text[start:end], ("".join(before), "".join(after)), noun, bool(unit), is_range)
+    leads = (text[found.start() : start] for found in language.cues["bound"].finditer(text, max(0, start - 20), start))
+    bound = next((lead for lead in leads if language.cues["bound"].fullmatch(lead.rstrip())), "")
+    neighbours = "".join(before), "".join(after)
+    return Value(kind, start, end, text[start:end], neighbours, noun, bool(unit), is_range, bound)
 
 
 def swap_values(saved: str, old: Sequence[Value], new: Sequence[Value], rejected: Terms) -> str | None:
@@ -97,7 +102,8 @@ def swap_values(saved: str, old: Sequence[Value], new: Sequence[Value], rejected
         value, rest = swaps[place], saved[place.end :]
         if value.kind == "number" and value.noun.isalpha() and value.neighbours[1] == place.neighbours[1]:
             rest = rest.replace(place.noun, place.noun[:1] + value.noun[1:], 1)  # "one approval", "two approvals"
-        saved = saved[: place.start] + _in_style_of(place, value) + rest.removeprefix(_restatement(place, rest, old))
+        head = saved[: place.start].removesuffix(place.bound if value.bound else "") + value.bound
+        saved = head + _in_style_of(place, value) + rest.removeprefix(_restatement(place, rest, old))
     return saved
 
 

@@ -47,6 +47,14 @@ def releases(day):
             "Run `make db` before `pytest`, which fails otherwise",
         ),
         (
+            lambda _: (ran("cmake .", "no such directory"), ran("git submodule update"), ran("cmake .")),
+            "Run `git submodule update` before `cmake .`, which fails otherwise",
+        ),
+        (
+            lambda day: (ran(f"{day}1-{day}2-{day}3", "bad code", "bank"), ran(f"{day}1{day}2{day}3", tool="bank")),
+            "Use `bank 212223`, since `bank 21-22-23` fails",
+        ),
+        (
             lambda _: (ran("npm install", "unsupported protocol"), ran("pnpm install")),
             "Use `pnpm install`, since `npm install` fails",
         ),

@@ -24,7 +24,7 @@ cues:
   tail: |
     (?:bitte|danke|übrigens|ok)$
   remember: |
-    ^(?:merke? dir|halte? fest|behalte? im (?:hinter)?kopf|notiere?(?: dir)?|speichere?(?: dir)?(?= *[:,])|schreib dir|denke? (?:bitte )?(?:daran|dran)|vergiss (?:bitte )?nicht|nicht vergessen|zum merken|merken|für die zukunft|fürs nächste mal)(?: (?:bitte|mal|das|auf|gut|für die zukunft))*
+    ^(?:merke? dir|halte? fest|behalte? im (?:hinter)?kopf|notiere?(?: dir|(?! (?:die|den|eine?n?) ))|speichere?(?: dir)?(?= *[:,])|schreib dir|denke? (?:bitte )?(?:daran|dran)|vergiss (?:bitte )?nicht|nicht vergessen|zum merken|merken|für die zukunft|fürs nächste mal)(?: (?:bitte|mal|das|auf|gut|für die zukunft))*
   errand: |
     .* zu \w+$|.*\w+zu\w+en$
   standing: |
@@ -106,6 +106,8 @@ cues:
   retraction: |
     vergiss (?:das|es)|streich das|ignorier das|doch nicht|mein fehler|ich habe? mich (?:geirrt|vertan)|bleibt (?:alles )?(?:wie|beim alten)
     quatsch|falscher? (?:chat|projekt)|verwechselt
+  second_thought: |
+    ^(?:ach|moment|halt|ups|warte)\W+(?:nein|nee|falsch)\W*$
   unchanged: |
     doch|weiterhin|nach wie vor|bleibt(?: bei)?
   task: |
@@ -121,6 +123,14 @@ cues:
   passive: ""
   restriction: |
     außer|nur|aber|wenn|falls|sofern|solange|oder|nicht
+  case: |
+    für|bei|wenn|falls
+  bound: |
+    bis zu|mindestens|höchstens|etwa|ungefähr
+  inference: |
+    also|das (?:sind|macht|heißt)
+  remark: |
+    weil|denn|dessen|deren
   proviso: |
     außer|es sei denn|(?:aber )?nur (?:wenn|bei|für|auf|in)|aber nicht
   digression: |
@@ -156,6 +166,7 @@ rewrites:
 phrases:
   said: "Aussage des Nutzers: „{}“"
   dated: "{} (gesagt am {})"
+  formerly: " (früher {}, {})"
   mistake: "`{fixed}` verwenden, denn `{failed}` schlägt fehl"
   preparation: "Vor `{failed}` erst `{fixed}` ausführen, sonst schlägt es fehl"
   workflow: "Diese Schritte haben sich in dieser Reihenfolge bewährt: {}"

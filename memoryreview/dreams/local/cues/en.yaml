@@ -12,7 +12,7 @@ words:
     since so still than that that's thats the their them then there there's these they this those to too until us use used uses user user's
     very was we we're we've were what when where which who why will with would you your
   # Can be left out without changing what a sentence says.
-  empty: a an the is are be do does please always that which we
+  empty: a an the is are be gets do does please always that which we
   negations: not no never don't dont doesn't doesnt isn't isnt aren't arent won't can't cant cannot mustn't shouldn't without
   # Verbs and the like that can stand in for whatever a saved line uses.
   light: >-
@@ -81,12 +81,12 @@ cues:
     for (?:all )?future \w+
   # Reports a decision. Kept, since it may carry the sentence.
   decision: |
-    (?:we|(?:the )?team|i)(?:'ve| have| has)?(?: all| just| finally)? (?:(?:decided|agreed)(?!(?: [\w-]+){0,4}? to (?!(?:use|drop|stop|keep|switch|move|migrate|standardi[sz]e|adopt|go with|stick|stay|always|never|only|not|no longer|require|ban|cap|limit|pin|freeze|deprecate|retire|support|store|charge|\w+ (?:all|every))\b))|settled on|standardi[sz]ed on)
+    (?:we|(?:the )?(?:team|board|committee|council|management)|i)(?:'ve| have| has)?(?: all| just| finally)? (?:(?:decided|agreed)(?!(?: [\w-]+){0,4}? to (?!(?:use|drop|stop|keep|switch|move|migrate|standardi[sz]e|adopt|go with|stick|stay|always|never|only|not|no longer|require|ban|cap|limit|pin|freeze|deprecate|retire|support|store|charge|\w+ (?:all|every))\b))|settled on|standardi[sz]ed on)
     (?:(?:our|the|team|company) )?(?:new )?(?:rule|policy|convention|(?<= )standard|decision) (?:here )?is|it(?:'s| is| was) (?:been )?decided|(?:decided|agreed) (?:with|at|in) (?:(?! that )[^,:]){1,40}$|we (?:made|took|reached) (?:a|the) decision
     we(?:'ve| have)? (?:(?:switched|migrated) (?:over )?|(?:switched|migrated|moved) from .+ )to|we(?:'re| are) (?:standardi[sz]ing on|(?:going|sticking) with .+ (?:all|every))|we (?:only |no longer )use|we use .+ (?:now|everywhere|instead of \S+)
   # Introduces a decision that stands as a sentence of its own. Left out of what is saved.
   preamble: |
-    ^(?:(?:we|(?:the )?team|i)(?:'ve| have| has)? )?(?:decided|agreed)(?: [^,:]{0,40}?)?(?: that(?! (?:at|in|on|with|last)(?: \S+){1,3}$)|:)
+    ^(?:(?:we|(?:the )?(?:team|board|committee|council|management)|i)(?:'ve| have| has)? )?(?:decided|agreed)(?: [^,:]{0,40}?)?(?: that(?! (?:at|in|on|with|last)(?: \S+){1,3}$)|:)
     ^we (?:made|took|reached) (?:a|the) decision[^,:]{0,40}?(?: that|:)
     ^(?:our |the )?(?:rule|policy|convention) is(?: that|:)
   # A lasting fact about a person.
@@ -196,10 +196,14 @@ cues:
     (?:a )?(?:few|couple(?: of)?|some|two|three|four|\d) (?:\w+ )?(?:things|points|updates|corrections)$
   sarcasm: |
     (?:oh|just) (?:great|wonderful|brilliant|fantastic|lovely|perfect|sure)|yeah,? right|^sure,.*(?:idea|plan|why not|feel like it)|who needs|what could (?:possibly )?go wrong|/s|jk|(?:just |i'?m |was )(?:kidding|joking)|sarcas\w+
+    (?:by all means|^sure),? (?:always|never)|(?:always|never) .*, (?:(?:i )?(?:just )?love (?:that|it)|why not|that (?:really|totally) helps|(?:great|nice|good) (?:job|work|idea))\W*$
   # Takes back what was said just before.
   retraction: |
-    (?:forget|scratch|scrap|ignore|disregard|strike|cancel) (?:that|it|this|what i (?:just )?said|my last)|never ?mind(?! the)|nvm|i take (?:that|it) back|i was wrong|my (?:mistake|bad)|on second thoughts?|(?:leave|keep) (?:it|things|everything) as|(?:don'?t|do not) (?:save|remember|store) (?:that|this|it)
+    (?:forget|scratch|scrap|ignore|disregard|strike|cancel|undo|hold off on) (?:that|it|this|what i (?:just )?said|my last)|never ?mind(?! the)|nvm|i take (?:that|it) back|i was wrong|my (?:mistake|bad)|on second thoughts?|(?:leave|keep|put) (?:it|that|things|everything) (?:back )?(?:as|how|the way it|like it)|changed my mind|(?:don'?t|do not) (?:save|remember|store) (?:that|this|it)
     wrong (?:project|repo|chat|window|thread|customer|client)|(?:don'?t|do not) bother\W*$|false alarm|ignore me|i (?:misread|misspoke|(?:got|had) (?:that|it) wrong|(?:was )?(?:mix|confus)(?:ed|ing))|mix(?:ed|ing) (?:that|it|them|things) up|wait,? no,? (?:that'?s|sorry)|^(?:wait|actually),? no(?:\W*$|, (?:don'?t|do not)(?=[,.!]|$))|let'?s not do (?:that|this|it)(?=[,.!]|$)|nothing(?:'s| has)? changed
+  # A short message that takes back the one before it, unless it answers a question.
+  second_thought: |
+    ^(?:(?:oh|ah|hm+|um|actually|sorry|wait|(?:wh)?oops|h(?:ang|old) on)\W+){0,2}(?:hm+|actually|sorry|wait|(?:wh)?oops|h(?:ang|old) on)\W+(?:no|(?:that'?s )?wrong|that'?s not)(?:[,.]? [^\s\d]+){0,3}\W*$
   # Beside a saved value, says that it holds after all.
   unchanged: |
     still|after all|(?:is|was) (?:right|correct)|stays|remains
@@ -210,7 +214,7 @@ cues:
   # Leans on words outside the sentence.
   dangling: |
     ^(?:it|its|it's|this(?! (?:repo|project|codebase|team|company|service|app)\b)|that|that's|thats|these|those|they(?:'re)?|them|s?he(?:'?s)?|his|her|their|same)|^(?:\w+ ){2,4}(?:on|to|in|with|for|from) (?:it|them)$
-    ^(?:ever|always|every time)$|(?:do|does|did|doing|like) (?:it|this|that|so)|(?:this|that) way|the (?:above|former|latter|same (?:way|thing)|same$)|the (?!only)\w+ (?:one|version|option|draft|design|layout|wording)|(?:want|like|need) (?:it|that|those|them|these)$|that \w+$|(?:yours|mine|theirs)$|option \w|(?:on|with|about) (?:this|that)$|(?<=to )the other|the (?:first|second|third|last|other)(?: option| version| approach|$)|^(?:we |you )?\w+(?: \w+)? (?:it|this(?! (?:repo|project|codebase|team|company|service|app)\b)|that|them|those)
+    ^(?:ever|always|every time)$|(?:do|does|did|doing|like) (?:it|this|that|so)|(?:this|that) way|the (?:above|former|latter|same (?:way|thing)|same$)|the (?!only)\w+ (?:one|version|option|draft|design|layout|wording)|(?:want|like|need) (?:it|that|those|them|these)$|that \w+$|(?:yours|mine|theirs)$|prefer the \w+$|^you(?:'re| are) (?:now )?an? \w+(?: \w+)?$|option \w|(?:on|with|about) (?:this|that)$|(?<=to )the other|the (?:first|second|third|last|other)(?: option| version| approach|$)|^(?:we |you )?\w+(?: \w+)? (?:it|this(?! (?:repo|project|codebase|team|company|service|app)\b)|that|them|those)
   # Opens a clause about one case, or about someone else's: "that job", "their trial".
   possessive: |
     his|her|their|(?:this|that|these|those) (?!(?:is|was|has|are|\w+ed|repo|project|codebase|team|service|app)\b)\w+
@@ -223,6 +227,18 @@ cues:
   # Narrows what was said before it.
   restriction: |
     except|unless|only|but|if|when|until|while|however|provided|or|not|for|on|in
+  # Leads into the only case that a claim holds for.
+  case: |
+    for|on|in|at|to|during|if|when|with|from
+  # Stands before a value and changes what it promises.
+  bound: |
+    up to|at (?:least|most)|(?:more|less|fewer) than|about|around|roughly|under|over
+  # Opens a clause that works something out from the value before it.
+  inference: |
+    so|which|that is|i\.e\.|meaning|making|hence
+  # Opens a clause about the name before it.
+  remark: |
+    who|whose|which|because|since|s?he|his|her
   # Opens a sentence that only narrows the one before it.
   proviso: |
     unless|except|(?:but )?only (?:if|when|for|on|in)|but not|as long as
@@ -274,6 +290,7 @@ phrases:
   said: "The user said: “{}”"
   # For a day that cannot be worked out for sure, such as "next Friday" on a Tuesday.
   dated: "{} (said on {})"
+  formerly: " (previously {}, {})"
   mistake: "Use `{fixed}`, since `{failed}` fails"
   preparation: "Run `{fixed}` before `{failed}`, which fails otherwise"
   workflow: "These steps have worked repeatedly, in this order: {}"

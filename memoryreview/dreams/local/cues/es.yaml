@@ -23,7 +23,7 @@ cues:
   tail: |
     (?:por favor|porfa|gracias|vale)$
   remember: |
-    ^(?:recuerda|(?:que )?no se te olvide|quiero que recuerdes|para que lo sepas en el futuro|recuérdalo|acuérdate(?: de)?|no (?:te )?olvides(?: de)?|ten (?:en cuenta|presente)|apunta|apúntate|anota|toma nota(?: de)?|memoriza|guarda en (?:la |tu )?memoria|para (?:el futuro|la próxima))(?: (?:esto|eso))?(?: que)?
+    ^(?:recuerda|(?:que )?no se te olvide|quiero que recuerdes|para que lo sepas en el futuro|recuérdalo|acuérdate(?: de)?|no (?:te )?olvides(?: de)?|ten (?:en cuenta|presente)|(?:apunta|anota)(?! (?:a|al|el|la|los|las|una?) )|apúntate|toma nota(?: de)?|memoriza|guarda en (?:la |tu )?memoria|para (?:el futuro|la próxima))(?: (?:esto|eso))?(?: que)?
   errand: |
     \w+[aei]r(?:l[oae]s?|me)?
   standing: |
@@ -102,6 +102,8 @@ cues:
   retraction: |
     olv[ií]da(?:lo| eso| lo que)|ignora (?:eso|lo)|me (?:equivoqué|he equivocado)|mejor no|déjalo como|no he dicho nada
     me (?:confundí|he confundido|lié)|sigue (?:igual|siendo)
+  second_thought: |
+    ^(?:ay|uy|espera|perdón)\W+no\W*$
   unchanged: |
     siguen?(?: siendo)?|todavía|al final
   task: |
@@ -117,6 +119,14 @@ cues:
   passive: ""
   restriction: |
     salvo|excepto|s[oó]lo|pero|si|cuando|hasta|o|no
+  case: |
+    para|si|cuando
+  bound: |
+    al menos|como (?:mínimo|máximo)|más de|menos de|un[oa]s
+  inference: |
+    o sea|es decir|así que
+  remark: |
+    que|quien|cuy[oa]s?|porque
   proviso: |
     salvo|excepto|a menos que|(?:pero )?s[oó]lo (?:si|cuando|para|en)
   digression: |
@@ -147,6 +157,7 @@ cues:
 phrases:
   said: "El usuario dijo: «{}»"
   dated: "{} (dicho el {})"
+  formerly: " (antes {}, {})"
   mistake: "Usar `{fixed}`, porque `{failed}` falla"
   preparation: "Ejecutar `{fixed}` antes de `{failed}`, que si no falla"
   workflow: "Estos pasos han funcionado varias veces, en este orden: {}"

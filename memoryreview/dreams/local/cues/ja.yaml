@@ -94,6 +94,8 @@ cues:
   retraction: |
     (?:今の|さっきの|それ)は?(?:なし|無し|忘れて|取り消)|やっぱり?(?:なし|やめ|いい)|勘違い|撤回
     送り間違|そのままで(?:いい|大丈夫)
+  second_thought: |
+    ^(?:あ|ごめん|待って)\W*(?:違う|違った|間違えた)\W*$
   unchanged: |
     やっぱり|やはり|のまま
   task: |
@@ -108,6 +110,11 @@ cues:
   passive: ""
   restriction: |
     ただし|但し|以外|のみ|だけ|場合|または
+  case: ""
+  bound: |
+    最大|最低|約
+  inference: ""
+  remark: ""
   proviso: |
     ただし|但し
   digression: |
@@ -136,6 +143,7 @@ cues:
 phrases:
   said: "ユーザーの発言：「{}」"
   dated: "{}（{} の発言）"
+  formerly: "（以前は{}、{}）"
   mistake: "`{failed}` は失敗するので `{fixed}` を使う"
   preparation: "`{failed}` は先に `{fixed}` を実行しないと失敗する"
   workflow: "次の手順はこの順で繰り返し成功している：{}"

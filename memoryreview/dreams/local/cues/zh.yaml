@@ -96,6 +96,8 @@ cues:
   retraction: |
     算了|当我没说|(?:忘掉|忽略)(?:刚才|那)|我(?:搞|记|说|弄|看)错了|不用记|撤回
     发错了|还是(?:原来|老样子)
+  second_thought: |
+    ^(?:等等|等一下|哦|啊)\W*不对\W*$
   unchanged: |
     还是|仍然?是?|不变
   task: |
@@ -110,6 +112,11 @@ cues:
   passive: ""
   restriction: |
     除|但|只|仅|如果|或|不过
+  case: ""
+  bound: |
+    最多|至少|大约
+  inference: ""
+  remark: ""
   proviso: |
     除非|除了|但仅限|仅限
   digression: |
@@ -139,6 +146,7 @@ cues:
 phrases:
   said: "用户说：“{}”"
   dated: "{}（说于 {}）"
+  formerly: "（原为{}，{}）"
   mistake: "使用 `{fixed}`，因为 `{failed}` 会失败"
   preparation: "先运行 `{fixed}`，否则 `{failed}` 会失败"
   workflow: "以下步骤按此顺序多次成功：{}"

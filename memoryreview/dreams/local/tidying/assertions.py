@@ -139,6 +139,8 @@ def difference(one: Assertion, other: Assertion) -> tuple[str, str] | None:
     mine, theirs = apart[0]
     if len(apart) > 1 or mine.meaning <= theirs.meaning or theirs.meaning <= mine.meaning:
         return None
+    if one.lexicon.has("waiver", one.text) != other.lexicon.has("waiver", other.text):
+        return None  # What a thing needs is not what it holds or takes.
     for side, answer in ((one, mine), (other, theirs)):
         has = side.lexicon.has
         if (

@@ -13,6 +13,7 @@ from memoryreview.text.passages import Form
 from memoryreview.text.words import is_unspaced
 
 _NAME = re.compile(r"[A-ZÀ-ÞА-Я][\w.]+(?: (?:& )?[A-ZÀ-ÞА-Я][\w.]+)+|[a-z0-9]+(?:-[a-z0-9]+)+")
+_COMMON_NOUN = re.compile(r"(?:ing|ion|ment|[ae]nce|ity|ung|(?<![aiosu])s)$")
 _NEIGHBOURS = 30
 
 
@@ -39,13 +40,21 @@ def same_scope(one: Assertion, other: Assertion) -> bool:
     if singled_out or (one.page is other.page and apart and not is_anchored):
         return False
     size = _size(one.about | other.about)
+    if all(own):
+        return size > 1 if is_anchored else size > 2 and _are_topics(one, other)
     if any(own):
-        return is_anchored and size > 1 if all(own) else is_anchored or size > 1
+        return is_anchored or size > 1
     return bool(one.about and other.about) or is_anchored or bool(here & there)
 
 
 def _title(side: Assertion) -> str:
     return (side.page.title, *side.page.document.trails[side.passage.start])[-1]
+
+
+def _are_topics(one: Assertion, other: Assertion) -> bool:
+    """A title such as "Heating" is no name. Two of one form, as "Cats" and "Dogs", are two of a kind."""
+    mine, theirs = (_COMMON_NOUN.findall(_title(side)) for side in (one, other))
+    return mine != theirs
 
 
 def _topic(side: Assertion) -> Terms:

@@ -49,6 +49,7 @@ def test_each_rival_keeps_one_side_and_quotes_both(one, other):
         ("The library supports Python 3.11.", "The library supports Python 3.12."),
         ("The timeout was 30 seconds.", "The timeout is 60 seconds."),
         ("The page size is 20.", "The maximum page size is 100."),
+        ("The raft holds 6 rowers.", "The raft needs 2 rowers."),
         ("The backup runs every 6 hours.", "The backup takes 20 minutes."),
         ("Copy data from live to the lab.", "Never copy data from the lab to live."),
         ("Never restart the cache, except in an outage.", "Restart the cache."),
@@ -95,3 +96,12 @@ def test_copies_of_one_side_stand_and_fall_together():
     files = notes("Audit logs are kept for 90 days.", "Audit logs are kept for one year.")
     files["/security.md"] = "- Audit logs are kept for 90 days.\n"
     assert sorted(len(tidied(files, answer=answer).files) for answer in (0, 1)) == [1, 2]
+
+
+@pytest.mark.parametrize(
+    ("titles", "is_asked"),
+    [(("Heating", "Caretaker"), True), (("Atlas", "Borealis"), False), (("Cats", "Dogs"), False)],
+)
+def test_a_full_subject_is_one_thing_under_two_topics_but_not_under_two_names(titles, is_asked):
+    files = notes("The water tank is kept at 55 degrees.", "The water tank is kept at 65 degrees.", titles)
+    assert bool(tidied(files).drafts) == is_asked
