@@ -5,7 +5,6 @@ import secrets
 from contextlib import suppress
 from datetime import timedelta
 
-from django.db import DatabaseError
 from django.utils import timezone
 
 from memoryreview import db
@@ -16,6 +15,7 @@ from memoryreview.audit.actors import SCHEDULE, Actor, ActorKind, operator
 from memoryreview.audit.chain import record
 from memoryreview.audit.models import Attributed
 from memoryreview.errors import Forbidden, Invalid, NotFound, Unauthenticated
+from memoryreview.jobs.leases import OUTAGE
 from memoryreview.text.content import check_label
 
 DEFAULT_DAYS = 365
@@ -92,7 +92,7 @@ def authenticate(authorization: str, api_key: str) -> Actor:
     if key.last_used_at is None or timezone.now() - key.last_used_at > _LAST_USE_STEP:
         key.last_used_at = timezone.now()
         # A full disk, or a database that only reads, must not stop reads.
-        with suppress(DatabaseError), db.writing():
+        with suppress(*OUTAGE), db.writing():
             db.update([key], "last_used_at")
     return key.actor
 

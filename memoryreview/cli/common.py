@@ -17,6 +17,7 @@ from memoryreview.operations.tables import refuse_later_release
 from memoryreview.text.hidden import HIDDEN, code_point
 
 store_option = click.option("--store", required=True, metavar="S", help="The store's name or id.")
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,7 @@ def wants_json() -> bool:
 
 
 def prints(function: Callable[..., Result]) -> Callable[..., None]:
-    @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+    @json_option
     @wraps(function)
     def command(as_json: bool, **options: Any) -> None:
         prepare_database()

@@ -16,14 +16,13 @@ from django.db import connection
 from django.utils import timezone
 
 from memoryreview.audit.actors import operator
-from memoryreview.cli.common import visible, wants_json
+from memoryreview.cli.common import json_option, visible, wants_json
 from memoryreview.errors import Invalid
 from memoryreview.home import secret_key_is_given
 from memoryreview.operations import restore as restoring
 from memoryreview.operations.backup import back_up, new_file
 from memoryreview.text.counting import counted
 
-_json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 _STREAM = Path("-")
 _KEY_INSIDE = "It holds all text and the server's secret key, unencrypted. Guard it as you do the data folder."
 _KEY_LEFT_OUT = "It holds all text, unencrypted, but not MEMORYREVIEW_SECRET_KEY. Keep a copy of that elsewhere."
@@ -31,7 +30,7 @@ _KEY_LEFT_OUT = "It holds all text, unencrypted, but not MEMORYREVIEW_SECRET_KEY
 
 @click.command()
 @click.argument("file", type=click.Path(path_type=Path, allow_dash=True))
-@_json_option
+@json_option
 def backup(file: Path, as_json: bool) -> None:
     """The server can keep running. FILE may be a folder, which gets a dated file, or - for standard output."""
     # Exiting by exception removes the unfinished file.
@@ -58,7 +57,7 @@ def backup(file: Path, as_json: bool) -> None:
 @click.command()
 @click.argument("file", type=click.Path(path_type=Path, allow_dash=True))
 @click.option("--despite-faults", is_flag=True, help="Restore even if the history in the backup does not verify.")
-@_json_option
+@json_option
 def restore(file: Path, despite_faults: bool, as_json: bool) -> None:
     """The database may be of either kind, but must hold no data. FILE may be - for standard input."""
     with _seekable(file) as stream:

@@ -72,11 +72,10 @@ def _of_database() -> Iterator[Metric]:
     sums = stores.aggregate(stores=Count("id"), files=Sum("memory_count"), versions=Sum("version_count"))
     for name, number in sums.items():
         yield _gauge(name, f"Number of {name}.", number or 0)
-    states = WAITING
     waiting = dict(
-        Proposal.objects.filter(store__in=stores, state__in=states).values_list("state").annotate(Count("state"))
+        Proposal.objects.filter(store__in=stores, state__in=WAITING).values_list("state").annotate(Count("state"))
     )
-    yield _gauges("proposals", "Proposals that wait for a person.", "state", {s: waiting.get(s, 0) for s in states})
+    yield _gauges("proposals", "Proposals that wait for a person.", "state", {s: waiting.get(s, 0) for s in WAITING})
 
 
 def _gauge(name: str, meaning: str, value: float) -> Metric:

@@ -13,7 +13,7 @@ from memoryreview.redaction.erasing import erasing, stop_dreams
 from memoryreview.redaction.links import forget_versions
 from memoryreview.redaction.traces import clear_traces
 from memoryreview.review.models import OPEN, Comment, Decision, Mention, Proposal, State
-from memoryreview.review.queue import visible_proposals
+from memoryreview.review.queue import RETIRED_RIVAL, visible_proposals
 from memoryreview.review.states import move
 from memoryreview.stores.access import Access, Right
 from memoryreview.stores.commit import commit
@@ -79,8 +79,7 @@ def _erase(access: Access, version: Version, reason: str) -> None:
         # All of each, because any part may repeat the text. Who proposed and who decided stay.
         ids = _proposal_ids(version)
         eraser.empty(Proposal.objects.filter(id__in=ids))
-        may_return = Q(state=State.SUPERSEDED, replacements=None)
-        move(list(Proposal.objects.filter(Q(state__in=OPEN) | may_return, id__in=ids)), State.STALE)
+        move(list(Proposal.objects.filter(Q(state__in=OPEN) | RETIRED_RIVAL, id__in=ids)), State.STALE)
         for remarks in (Decision.objects, Comment.objects):
             eraser.empty(remarks.filter(proposal__in=ids))
         # No prefix covers "/", so they stay hidden from those who could not see the file.

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from memoryreview.errors import Invalid
-from memoryreview.text.document import with_lf
+from memoryreview.text.document import line_at
 from memoryreview.text.patch import Patch
 
 
@@ -62,8 +62,7 @@ class Reliance:
         if text is None or not passage.strip() or passage not in text:
             raise Invalid(f"The passage that it relies on was not found word for word in {path}.")
         at = text.index(passage)
-        start, last = (with_lf(text[:end]).count("\n") for end in (at, at + len(passage.rstrip("\r\n"))))
-        return cls(path, start, last + 1)
+        return cls(path, line_at(text, at), line_at(text, at + len(passage.rstrip("\r\n"))) + 1)
 
 
 @dataclass(frozen=True)

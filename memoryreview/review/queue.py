@@ -17,6 +17,8 @@ from memoryreview.stores.models import Store
 from memoryreview.text.content import check_text
 
 RISKIEST_FIRST = ("-risk", "number")
+RETIRED_RIVAL = Q(state=State.SUPERSEDED, replacements=None) & ~Q(question="")
+"""It returns to the queue if its rival's acceptance is taken back."""
 
 
 def _readable(access: Access) -> Q:

@@ -36,6 +36,11 @@ def with_lf(text: str) -> str:
     return plain.replace("\r", "\n") if _has_cr_lines(text) else plain
 
 
+def line_at(text: str, offset: int) -> int:
+    """Counted from 0."""
+    return with_lf(text[:offset]).count("\n")
+
+
 def bare_lines(text: str) -> list[str]:
     """What `Document.bare_lines` gives, several times faster, for where nothing else is needed."""
     lines = with_lf(text.removeprefix(BOM)).split("\n")

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import islice
 
 from memoryreview.errors import Invalid
-from memoryreview.text.document import Document, with_lf
+from memoryreview.text.document import Document, line_at
 
 _MATCHES_NAMED = 20
 
@@ -23,12 +23,12 @@ def replace_once(text: str, old: str, new: str, path: str) -> tuple[str, int]:
         raise Invalid(f"No replacement was performed, old_str `{old}` did not appear verbatim in {path}.")
     if text.find(old, start + 1) >= 0:
         matches = islice(re.finditer(f"(?={re.escape(old)})", text), _MATCHES_NAMED)
-        lines = ", ".join(dict.fromkeys(str(_line_at(text, match.start()) + 1) for match in matches))
+        lines = ", ".join(dict.fromkeys(str(line_at(text, match.start()) + 1) for match in matches))
         raise Invalid(
             f"No replacement was performed. Multiple occurrences of old_str `{old}` in lines: {lines}. "
             "Please ensure it is unique"
         )
-    return text[:start] + new + text[start + len(old) :], _line_at(text, start)
+    return text[:start] + new + text[start + len(old) :], line_at(text, start)
 
 
 def insert_after(text: str, line: int, added: str) -> str:
@@ -44,7 +44,3 @@ def insert_after(text: str, line: int, added: str) -> str:
 
 def _ending_in(newline: str, text: str) -> str:
     return text.replace("\r\n", "\n").replace("\n", newline)
-
-
-def _line_at(text: str, offset: int) -> int:
-    return with_lf(text[:offset]).count("\n")

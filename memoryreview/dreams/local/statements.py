@@ -93,7 +93,7 @@ def _joined(own: list[str], message: str, language: Language) -> list[str]:
 
 
 def _completes(sentence: str, above: str, language: Language) -> bool:
-    if not above.endswith((".", "。", "!")) or sentence.endswith(("?", "？")):
+    if not above.endswith((".", "。", "!")) or sentence.endswith(_ASKS):
         return False
     if language.opens("proviso", sentence):
         return not (language.has("one_off", sentence) or language.has("soon", sentence))

@@ -9,8 +9,9 @@ from memoryreview.audit.chain import record
 from memoryreview.errors import Conflict
 from memoryreview.review.checks import MAX_FILES, MAX_REASON, checked
 from memoryreview.review.drafts import Draft, FileChange, Kind
-from memoryreview.review.models import WAITING, Proposal, State
+from memoryreview.review.models import WAITING, Proposal
 from memoryreview.review.propose import earlier_twins, enqueue
+from memoryreview.review.queue import RETIRED_RIVAL
 from memoryreview.review.risk import as_changes
 from memoryreview.review.states import mark_stale, mark_undone
 from memoryreview.review.undoing.plans import Undo, withdrawal
@@ -40,9 +41,7 @@ def withdraw_session(access: Access, session: Session, previewed: str, reason: s
     with access.locked() as store:
         undo = _as_previewed(withdrawal(access, session.id), previewed)
         exclude_session(access, session, True)
-        # A retired rival would return to the queue if its rival's acceptance were taken back.
-        may_return = Q(state=State.SUPERSEDED, replacements=None) & ~Q(question="")
-        quoting = store.proposals.filter(Q(state__in=WAITING) | may_return, mentions__session_id=session.id)
+        quoting = store.proposals.filter(Q(state__in=WAITING) | RETIRED_RIVAL, mentions__session_id=session.id)
         waiting = list(quoting.distinct())
         mark_stale(access, waiting, {proposal.id: "A session that it quotes was withdrawn." for proposal in waiting})
         record(store, access.actor, "session.withdrawn", session=session.id)
